@@ -1,0 +1,191 @@
+"""How senses sit on a Doc, and what `doc._.senses` returns.
+
+Each annotation is plain data in a private extension of its first token:
+`(FORMAT, lexicon, ranges, senses, scores)`, with ranges relative to that token. It holds
+all its facts, so a stored Doc opens without the pipeline that tagged it. spaCy keys token
+extensions by character offset, which is why lookups here go by offset too: they still find
+the annotations of tokens that have been merged since.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from spacy.tokens import Doc, Span, Token
+
+from .errors import WsdError
+from .inventory import SenseFacts
+from .inventory.lexicon import read_gloss
+
+FORMAT = 1
+MAX_EXTENT = 200  # characters from an annotation's start to its end
+_EXTENSION = "_wsd"
+
+
+@dataclass(frozen=True, repr=False)
+class Sense:
+    """One sense of a word, with the probability that the model gives it."""
+
+    key: str
+    lemma: str
+    pos: str
+    synset: str
+    name: str
+    supersense: str
+    synonyms: list[str]
+    hypernyms: list[str]
+    lexicon: str
+    score: float
+    wn_id: str
+
+    @property
+    def definition(self) -> str:
+        """Needs the lexicon, as do `examples` and `ili`: `spacy-wsd wordnet install`."""
+        return read_gloss(self.lexicon, self.wn_id).definition
+
+    @property
+    def examples(self) -> list[str]:
+        return list(read_gloss(self.lexicon, self.wn_id).examples)
+
+    @property
+    def ili(self) -> str | None:
+        return read_gloss(self.lexicon, self.wn_id).ili
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "key": self.key,
+            "score": self.score,
+            "lemma": self.lemma,
+            "pos": self.pos,
+            "synset": self.synset,
+            "name": self.name,
+            "lexicon": self.lexicon,
+            "supersense": self.supersense,
+            "synonyms": list(self.synonyms),
+            "hypernyms": list(self.hypernyms),
+        }
+
+    def __repr__(self) -> str:
+        return f"Sense({self.key}, {self.name}, {self.score:.2f})"
+
+
+@dataclass(frozen=True, repr=False)
+class Annotation(Sense):
+    """The sense chosen for a word or phrase of a Doc."""
+
+    tokens: tuple[Token, ...]
+    text: str
+    ranges: tuple[tuple[int, int], ...]
+    alternatives: list[Sense]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain JSON data, as in the JSONL files."""
+        return {
+            "ranges": [list(pair) for pair in self.ranges],
+            "text": self.text,
+            **super().to_dict(),
+            "alternatives": [sense.to_dict() for sense in self.alternatives],
+        }
+
+    def __hash__(self) -> int:
+        return hash((self.ranges, self.key))
+
+    def __repr__(self) -> str:
+        return f"Annotation({self.text!r}, {self.key}, {self.name}, {self.score:.2f})"
+
+
+def add_annotation(
+    doc: Doc,
+    lexicon: str,
+    ranges: Sequence[tuple[int, int]],
+    senses: Sequence[SenseFacts],
+    scores: Sequence[float],
+) -> None:
+    """Store the senses of a target, the chosen one first."""
+    offset = ranges[0][0]
+    relative = tuple((start - offset, end - offset) for start, end in ranges)
+    doc.user_data[_key(offset)] = (FORMAT, lexicon, relative, tuple(senses), tuple(scores))
+
+
+def clear_annotations(doc: Doc) -> None:
+    for key in list(doc.user_data):
+        if isinstance(key, tuple) and key[:2] == ("._.", _EXTENSION):
+            del doc.user_data[key]
+
+
+def doc_senses(doc: Doc) -> list[Annotation]:
+    return span_senses(doc[:])
+
+
+def span_senses(span: Span) -> list[Annotation]:
+    """The annotations that lie wholly in the span."""
+    if not len(span):
+        return []
+    return [
+        _read(span.doc, ranges, stored)
+        for ranges, stored in _scan(span.doc, span.start_char, span.end_char)
+        if ranges[-1][1] <= span.end_char
+    ]
+
+
+def token_sense(token: Token) -> Annotation | None:
+    """The annotation that covers the token; of several in a merged token, the longest."""
+    doc = token.doc
+    first, last = token.idx, token.idx + len(token)
+    doc_end = doc[-1].idx + len(doc[-1])
+    best, best_overlap = None, 0
+    for ranges, stored in _scan(doc, max(first - MAX_EXTENT, 0), last):
+        overlap = sum(max(min(end, last) - max(start, first), 0) for start, end in ranges)
+        if overlap > best_overlap and ranges[-1][1] <= doc_end:
+            best, best_overlap = (ranges, stored), overlap
+    return None if best is None or token.is_space else _read(doc, *best)
+
+
+def _key(offset: int) -> tuple[str, str, int, None]:
+    return ("._.", _EXTENSION, offset, None)
+
+
+def _scan(doc: Doc, start: int, end: int) -> Iterator[tuple[tuple[tuple[int, int], ...], Any]]:
+    user_data = doc.user_data
+    for offset in range(start, end):
+        stored = user_data.get(_key(offset))
+        if stored is None:
+            continue
+        if stored[0] != FORMAT:
+            raise WsdError(
+                f"This Doc's senses have format {stored[0]}, not {FORMAT}. Upgrade spacy-wsd."
+            )
+        yield tuple((offset + a, offset + b) for a, b in stored[2]), stored
+
+
+def _read(doc: Doc, ranges: tuple[tuple[int, int], ...], stored: Any) -> Annotation:
+    _, lexicon, _, senses, scores = stored
+    tokens: dict[int, Token] = {}
+    parts = []
+    for start, end in ranges:
+        span = doc.char_span(start, end, alignment_mode="expand")
+        assert span is not None
+        tokens |= {token.i: token for token in span if not token.is_space}
+        parts.append(span.text[start - span.start_char : end - span.start_char])
+    best, *others = [
+        _fields(SenseFacts(*facts), lexicon, score)
+        for facts, score in zip(senses, scores, strict=True)
+    ]
+    return Annotation(
+        **best,
+        tokens=tuple(tokens.values()),
+        text=" ".join(parts),
+        ranges=ranges,
+        alternatives=[Sense(**fields) for fields in others],
+    )
+
+
+def _fields(facts: SenseFacts, lexicon: str, score: float) -> dict[str, Any]:
+    lists = {"synonyms": list(facts.synonyms), "hypernyms": list(facts.hypernyms)}
+    return facts._asdict() | lists | {"lexicon": lexicon, "score": score}
+
+
+Token.set_extension(_EXTENSION, default=None, force=True)
+Token.set_extension("sense", getter=token_sense, force=True)
+Span.set_extension("senses", getter=span_senses, force=True)
+Doc.set_extension("senses", getter=doc_senses, force=True)

@@ -1,0 +1,46 @@
+"""The `spacy-wsd` command. Results go to standard output, all else to standard error."""
+
+import os
+import sys
+
+import typer
+from confection import ConfigValidationError
+
+from ..errors import WsdError
+from . import wordnet
+from .common import say
+from .compact import compact
+from .convert import convert
+from .evaluate import evaluate
+from .score import score
+from .tag import tag
+from .train import train
+
+app = typer.Typer(
+    help="WordNet senses for English text.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (tag, evaluate, score, convert, compact):
+    app.command()(command)
+app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
+app.add_typer(wordnet.app, name="wordnet")
+
+
+def main(args: list[str] | None = None) -> None:
+    args = sys.argv[1:] if args is None else args
+    try:
+        status = app(args or ["--help"], prog_name="spacy-wsd", standalone_mode=False)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # The reader has all it wants. Keep Python from flushing into the pipe at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 1
+    except typer.TyperException as error:
+        say(f"error: {error.format_message()} See `spacy-wsd --help`.")
+        status = 2
+    except (WsdError, OSError, ConfigValidationError) as error:
+        say(f"error: {' '.join(str(error).split())}")
+        status = 1
+    sys.exit(status or 0)

@@ -1,0 +1,86 @@
+"""`spacy-wsd wordnet`."""
+
+import lzma
+import tarfile
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..errors import WsdError
+from ..files import staged
+from ..inventory import Inventory
+from ..inventory.compiler import compile_inventory
+from ..inventory.lexicon import DEFAULT_LEXICON, install_command, is_installed
+from ..models.glosses import write_glosses
+from .common import GpuOption, say, use_gpu
+
+app = typer.Typer(help="Install a lexicon, and prepare it for training.", rich_markup_mode=None)
+
+_Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+
+
+@app.command()
+def install(
+    lexicon: Annotated[
+        str | None, typer.Argument(metavar="[ID]", help=f"A wn id; {DEFAULT_LEXICON} by default.")
+    ] = None,
+    source: Annotated[
+        Path | None, typer.Option("--from", help="A WN-LMF file or .tar.xz, not a download.")
+    ] = None,
+) -> None:
+    """Add a lexicon to wn's database, for definitions, examples and ILI ids."""
+    import wn
+
+    if source is None:
+        lexicon = lexicon or DEFAULT_LEXICON
+    elif not source.exists():
+        raise WsdError(f"{source} does not exist.")
+    wn.config.data_directory.mkdir(parents=True, exist_ok=True)
+    if lexicon and is_installed(lexicon):
+        say(f"{lexicon} is installed already.")
+        return
+    try:
+        if source is None:
+            wn.download(str(lexicon))
+        else:
+            wn.add(source)
+    except (wn.Error, EOFError, lzma.LZMAError, tarfile.TarError) as error:
+        if source is not None:
+            raise WsdError(f"{source} is truncated or is not a WN-LMF lexicon ({error}).") from error
+        raise WsdError(
+            f"Can't download {lexicon} ({error}). Check the id and your connection, or give a "
+            f"copy: `{install_command(str(lexicon))} --from PATH`."
+        ) from error
+    installed = ", ".join(item.specifier() for item in wn.lexicons())
+    if lexicon and not is_installed(lexicon):
+        raise WsdError(f"{source} does not hold {lexicon}. Installed lexicons: {installed}.")
+    say(f"Installed lexicons: {installed}.")
+
+
+@app.command("compile")
+def compile_(
+    output: _Output,
+    lexicon: Annotated[str, typer.Argument(metavar="[ID]")] = DEFAULT_LEXICON,
+) -> None:
+    """Compile the inventory of an installed lexicon."""
+    inventory = compile_inventory(lexicon)
+    with staged(output) as partial:
+        partial.write_bytes(inventory.to_bytes())
+    say(f"Wrote {len(inventory.keys):,} senses of {inventory.lexicon} to {output}.")
+
+
+@app.command()
+def embed(
+    inventory: Annotated[Path, typer.Argument(help="A file from `wordnet compile`.")],
+    output: _Output,
+    encoder: Annotated[
+        str, typer.Option(help="A sentence encoder's hub name or folder.")
+    ] = "sentence-transformers/all-MiniLM-L6-v2",
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Embed every synset's gloss, for training a tagger that knows unseen senses."""
+    use_gpu(gpu_id)
+    device = f"cuda:{gpu_id}" if gpu_id >= 0 else "cpu"
+    write_glosses(Inventory.from_disk(inventory), encoder, output, device=device)
+    say(f"Wrote {output}.")

@@ -1,0 +1,53 @@
+"""Turning treebank tokens back into text as people write it."""
+
+import re
+
+from ..targets.target import Range
+
+_RESPELT = {
+    "``": '"',
+    "''": '"',
+    "`": "'",
+    "-LRB-": "(",
+    "-RRB-": ")",
+    "-LCB-": "{",
+    "-RCB-": "}",
+    "-LSB-": "[",
+    "-RSB-": "]",
+}
+_OPENS = frozenset(["``", "`", "(", "[", "{", "$", "-LRB-", "-LCB-", "-LSB-"])
+_CLOSES = re.compile(r"[.,;:?!%)\]}']|''|-R[RCS]B-|n't|'(s|t|d|m|re|ve|ll)", re.IGNORECASE)
+
+
+class TextBuilder:
+    """Joins tokens, and says where each one landed."""
+
+    def __init__(self) -> None:
+        self._parts: list[str] = []
+        self._length = 0
+        self._space = ""
+        self._starts_sentence = False
+        self.sentence_starts: list[int] = []
+
+    @property
+    def text(self) -> str:
+        return "".join(self._parts)
+
+    def start_sentence(self, separator: str = " ") -> None:
+        self._space = separator if self._parts else ""
+        self._starts_sentence = True
+
+    def add(self, token: str) -> Range:
+        """Append a token, which may be several words with spaces between them."""
+        start = None
+        for word in token.split():
+            if self._starts_sentence:
+                self.sentence_starts.append(self._length + len(self._space))
+            elif _CLOSES.fullmatch(word):
+                self._space = ""
+            start = self._length + len(self._space) if start is None else start
+            self._parts.append(self._space + _RESPELT.get(word, word))
+            self._length += len(self._parts[-1])
+            self._space = "" if word in _OPENS else " "
+            self._starts_sentence = False
+        return (self._length if start is None else start, self._length)

@@ -1,0 +1,88 @@
+"""Records as spaCy Docs, and as the `.spacy` files that `spacy train` reads.
+
+Gold is the span group `GOLD`, whose name carries the format's version. An instance has one
+span per contiguous part: `label` holds its keys, separated by spaces, and `kb_id` its id.
+A stretch with no sense has a label such as `-function` and no `kb_id`.
+"""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import cast
+
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin, Span
+from spacy.vocab import Vocab
+
+from ..errors import WsdError
+from ..files import staged
+from ..targets.target import Range
+from ..targets.windows import sentence_starts
+from .records import Instance, Kind, Record, Senseless
+
+GOLD = "wsd_gold_v1"
+
+
+def tokenize_around(nlp: Language, text: str, ranges: Iterable[Range]) -> Doc:
+    """Tokenize as usual, but also cut any token that a range starts or ends in."""
+    doc = nlp.make_doc(text)
+    cuts = {offset for pair in ranges for offset in pair}
+    words, spaces = [], []
+    for token in doc:
+        word, start = token.text, 0
+        for end in [i for i in range(1, len(word)) if token.idx + i in cuts]:
+            words.append(word[start:end])
+            spaces.append(False)
+            start = end
+        words.append(word[start:])
+        spaces.append(bool(token.whitespace_))
+    return doc if len(words) == len(doc) else Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def to_reference(nlp: Language, record: Record) -> Doc:
+    """A Doc that holds the record's gold and sentences."""
+    parts = [(pair, " ".join(item.keys), item.id) for item in record.instances for pair in item.ranges]
+    parts += [((item.start, item.end), f"-{item.kind}", "") for item in record.senseless]
+    doc = tokenize_around(nlp, record.text, [pair for pair, _, _ in parts])
+    doc.spans[GOLD] = [
+        cast(Span, doc.char_span(start, end, label=label, kb_id=name, alignment_mode="expand"))
+        for (start, end), label, name in parts
+    ]
+    starts = set(record.sentence_starts or [doc[i].idx for i in sentence_starts(doc)])
+    flags = doc.to_array(["IDX"])
+    flags[:] = [1 if int(offset) in starts else 2**64 - 1 for offset in flags]
+    return doc.from_array(["SENT_START"], flags) if len(doc) else doc
+
+
+def from_reference(doc: Doc) -> Record:
+    parts: dict[tuple[str, str], list[Range]] = {}
+    senseless = []
+    for i, span in enumerate(doc.spans.get(GOLD, ())):
+        label = span.label_
+        if label.startswith("-") and not span.kb_id_:
+            senseless.append(Senseless(span.start_char, span.end_char, cast(Kind, label[1:])))
+        elif label:
+            name = span.kb_id_ or f"span{i}"
+            parts.setdefault((name, label), []).append((span.start_char, span.end_char))
+    instances = [
+        Instance.from_keys(name, tuple(sorted(ranges)), tuple(label.split()))
+        for (name, label), ranges in parts.items()
+    ]
+    starts = [token.idx for token in doc if token.is_sent_start]
+    return Record(doc.text, instances, senseless, starts)
+
+
+def write_docbin(nlp: Language, records: Iterable[Record], path: Path) -> None:
+    docs = DocBin(attrs=["ORTH", "SENT_START"], docs=(to_reference(nlp, item) for item in records))
+    with staged(path) as partial:
+        docs.to_disk(partial)
+
+
+def read_docbin(path: Path) -> Iterator[Record]:
+    try:
+        docs = DocBin().from_disk(path)
+    except (ValueError, zlib.error) as error:
+        raise WsdError(
+            f"{path} is truncated or is not a .spacy file. Make it again with `spacy-wsd convert`."
+        ) from error
+    return map(from_reference, docs.get_docs(Vocab()))

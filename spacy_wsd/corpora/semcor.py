@@ -1,0 +1,119 @@
+"""SemCor 3.0 in the XML that NLTK distributes: a zip file, a folder or one document."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+from typing import IO
+from xml.etree.ElementTree import Element
+
+from ..errors import WsdError
+from ..targets.english import PARTICLES
+from ..targets.target import Range
+from .detokenize import TextBuilder
+from .records import Instance, Kind, Record, Senseless
+from .xml import read_elements
+
+_PATTERN = "br-*.xml"
+_AUXILIARY = re.compile(
+    r"be|am|is|are|was|were|been|being|have|has|had|having|do|does|did|'s|'re|'m|'ve|'d|'ll"
+    r"|can|could|may|might|must|shall|should|will|would",
+    re.IGNORECASE,
+)
+_ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)")
+_MAX_PARTICLE_DISTANCE = 8
+
+
+def read_semcor(path: Path) -> Iterator[Record]:
+    """Yield one record per document. Its id is like `brown1/br-a01` in a whole corpus."""
+    if path.suffix.lower() != ".zip":
+        for member in sorted(path.rglob(_PATTERN)) if path.is_dir() else [path]:
+            with member.open("rb") as file:
+                yield from _read_file(file, member.as_posix())
+        return
+    try:
+        with zipfile.ZipFile(path) as archive:
+            for name in sorted(archive.namelist()):
+                if PurePosixPath(name).match(_PATTERN):
+                    with archive.open(name) as entry:
+                        yield from _read_file(entry, f"{path.as_posix()}/{name}")
+    except (zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise WsdError(f"{path} is truncated or is not a zip file. Get a complete copy.") from error
+
+
+def _read_file(file: IO[bytes], name: str) -> Iterator[Record]:
+    path = PurePosixPath(name)
+    section = f"{path.parts[-3]}/" if path.parent.name == "tagfiles" and len(path.parts) > 2 else ""
+    for context in read_elements(file, name, "context"):
+        document = section + context.get("filename", path.stem)
+        builder = TextBuilder()
+        instances: list[Instance] = []
+        senseless: list[Senseless] = []
+        openers = {paragraph.find("s") for paragraph in context.iter("p")}
+        for number, sentence in enumerate(context.iter("s")):
+            builder.start_sentence("\n\n" if sentence in openers else " ")
+            words = list(zip(sentence, map(builder.add, _spellings(sentence)), strict=True))
+            _annotate(words, f"{document}.s{number}", instances, senseless)
+        yield Record(builder.text, instances, senseless, builder.sentence_starts, document)
+
+
+def _spellings(sentence: Element) -> list[str]:
+    words = [(word.text or "").replace("_", " ") for word in sentence]
+    for i in range(len(words) - 1):
+        # SemCor cuts "can't" into "can" and "n't".
+        if words[i + 1] == "n't" and words[i].lower() in ("can", "won"):
+            words[i] = words[i][:-1]
+    return words
+
+
+def _annotate(
+    words: list[tuple[Element, Range]],
+    sentence_id: str,
+    instances: list[Instance],
+    senseless: list[Senseless],
+) -> None:
+    claimed: set[int] = set()
+    for i, (word, place) in enumerate(words):
+        if word.tag != "wf" or i in claimed or place[0] == place[1]:
+            continue
+        if kind := _senseless_kind(word):
+            senseless.append(Senseless(*place, kind))
+        # Places and groups are all tagged "location" or "group", whatever their words mean.
+        elif "lexsn" in word.attrib and "lemma" in word.attrib and "pn" not in word.attrib:
+            lemma = word.attrib["lemma"].lower()
+            numbers = _ADJECTIVE_MARKER.sub("", word.attrib["lexsn"]).split(";")
+            ranges = [place]
+            if (particle := _find_particle(words, i)) is not None and particle not in claimed:
+                claimed.add(particle)
+                ranges.append(words[particle][1])
+            keys = tuple(f"{lemma}%{number}" for number in numbers)
+            instances.append(Instance.from_keys(f"{sentence_id}.t{i}", tuple(ranges), keys))
+
+
+def _senseless_kind(word: Element) -> Kind | None:
+    """Why the annotators gave a word no sense, if they decided that it has none."""
+    text, pos = word.text or "", word.get("pos", "")
+    if word.get("pn") == "person":
+        return "name"
+    if "pn" in word.attrib or "dc" in word.attrib:
+        return None
+    if word.get("cmd") == "ignore":
+        return "function"
+    if word.get("ot") == "complexprep":
+        return "other"
+    if word.get("ot") != "notag" or (text.lower() in PARTICLES and pos in ("RB", "RP")):
+        return None
+    return "auxiliary" if pos.startswith(("VB", "MD")) and _AUXILIARY.fullmatch(text) else "other"
+
+
+def _find_particle(words: list[tuple[Element, Range]], i: int) -> int | None:
+    """The rest of a phrasal verb that is tagged on its first word alone."""
+    verb = words[i][0]
+    parts = verb.attrib["lemma"].split("_")
+    if len(parts) != 2 or "_" in (verb.text or "") or not verb.attrib["lexsn"].startswith("2"):
+        return None
+    for j in range(i + 1, min(i + 1 + _MAX_PARTICLE_DISTANCE, len(words))):
+        if words[j][0].text == parts[1] and "lexsn" not in words[j][0].attrib:
+            return j
+    return None

@@ -1,0 +1,70 @@
+"""Running a pipeline over a corpus, and collecting its answers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotations import doc_senses
+from ..corpora.docs import tokenize_around
+from ..corpora.keys import Keys
+from ..corpora.records import Record
+from ..targets.finder import TargetFinder
+from ..targets.given import get_targets, given_targets, set_targets
+from .raw_text import Coverage, SenselessTally
+
+
+@dataclass
+class Answers:
+    """Keys by instance id. `groups` lists the ids of each test set and part of speech."""
+
+    gold: Keys = field(default_factory=dict)
+    model: Keys = field(default_factory=dict)
+    first_sense: Keys = field(default_factory=dict)
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    senseless: SenselessTally = field(default_factory=SenselessTally)
+
+
+def with_given_targets(nlp: Language, record: Record) -> Doc:
+    """An untagged Doc that asks for the record's instances, by lemma and part of speech."""
+    ranges = [pair for item in record.instances for pair in item.ranges]
+    doc = tokenize_around(nlp, record.text, ranges)
+    set_targets(doc, [{"ranges": i.ranges, "lemma": i.lemma, "pos": i.pos} for i in record.instances])
+    return doc
+
+
+def instance_keys(record: Record, coverage: Coverage) -> Keys:
+    found = {item.id: coverage.keys_at(item.ranges) for item in record.instances}
+    return {name: keys for name, keys in found.items() if keys}
+
+
+def collect_answers(
+    nlp: Language, finder: TargetFinder, records: Iterable[Record], *, raw_text: bool
+) -> Answers:
+    """With `raw_text`, the pipeline gets each document as one plain string and nothing else."""
+    answers = Answers()
+    for record in records:
+        given = with_given_targets(nlp, record)
+        answers.first_sense |= dict(_first_senses(finder, given, record))
+        coverage = Coverage(doc_senses(nlp(record.text if raw_text else given)))
+        answers.model |= instance_keys(record, coverage)
+        if raw_text:
+            answers.senseless.add(record, coverage)
+        for item in record.instances:
+            answers.gold[item.id] = item.keys
+            # The concatenation of the five test sets has ids like "senseval2.d000.s000.t000".
+            parts = item.id.split(".")
+            for group in (parts[0] if len(parts) == 4 else None, item.pos):
+                if group:
+                    answers.groups.setdefault(group, []).append(item.id)
+    return answers
+
+
+def _first_senses(
+    finder: TargetFinder, doc: Doc, record: Record
+) -> Iterator[tuple[str, tuple[str, ...]]]:
+    names = {item.ranges[0][0]: item.id for item in record.instances}
+    for target in given_targets(finder, doc, get_targets(doc) or []):
+        if name := names.get(doc[target.tokens[0]].idx):
+            yield name, (finder.inventory.keys[target.candidates.senses[0]],)

@@ -1,0 +1,71 @@
+"""Judging annotations that a model placed by itself, by the characters they cover."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from spacy.training import Example
+from spacy.util import registry
+
+from ..annotations import Annotation, doc_senses
+from ..corpora.docs import from_reference
+from ..corpora.records import Record
+from ..targets.target import Range
+
+
+class Coverage:
+    """Which annotations of a text lie on which characters."""
+
+    def __init__(self, annotations: Iterable[Annotation]) -> None:
+        self._keys = {
+            offset: item.key
+            for item in annotations
+            for start, end in item.ranges
+            for offset in range(start, end)
+        }
+
+    def keys_at(self, ranges: Sequence[Range]) -> tuple[str, ...]:
+        found = (self._keys.get(offset) for start, end in ranges for offset in range(start, end))
+        return tuple(dict.fromkeys(key for key in found if key))
+
+
+@dataclass
+class SenselessTally:
+    """How many of the stretches that should have no sense got one, by kind."""
+
+    total: Counter[str] = field(default_factory=Counter)
+    tagged: Counter[str] = field(default_factory=Counter)
+
+    def add(self, record: Record, coverage: Coverage) -> None:
+        for item in record.senseless:
+            self.total[item.kind] += 1
+            self.tagged[item.kind] += bool(coverage.keys_at([(item.start, item.end)]))
+
+
+def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | None]:
+    """Score raw text. Precision also counts senses given to words known to have none."""
+    n_gold = n_answered = n_right = 0
+    tally = SenselessTally()
+    for example in examples:
+        record = from_reference(example.reference)
+        coverage = Coverage(doc_senses(example.predicted))
+        tally.add(record, coverage)
+        for item in record.instances:
+            keys = coverage.keys_at(item.ranges)
+            n_gold += 1
+            n_answered += bool(keys)
+            n_right += not set(keys).isdisjoint(item.keys)
+    if not n_gold:
+        return {"wsd_p": None, "wsd_r": None, "wsd_f": None}
+    n_answered += tally.tagged.total()
+    return {
+        "wsd_p": n_right / max(n_answered, 1),
+        "wsd_r": n_right / n_gold,
+        "wsd_f": 2 * n_right / (n_answered + n_gold),
+    }
+
+
+@registry.scorers("spacy-wsd.Scorer.v1")
+def make_scorer() -> Any:
+    return score_examples

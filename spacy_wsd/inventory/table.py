@@ -1,0 +1,136 @@
+"""The inventory and its stored form."""
+
+import gzip
+import hashlib
+import zlib
+from dataclasses import dataclass, fields
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import srsly
+from numpy.typing import NDArray
+
+from ..errors import WsdError
+
+FORMAT = 1
+POS_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
+
+Ints = NDArray[np.int32]
+
+
+class SenseFacts(NamedTuple):
+    """What is known of a sense without the lexicon. Docs store these, in this order."""
+
+    key: str
+    lemma: str
+    pos: str
+    synset: str
+    name: str
+    supersense: str
+    synonyms: tuple[str, ...]
+    hypernyms: tuple[str, ...]
+    wn_id: str
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Inventory:
+    """The senses of one lexicon, as parallel columns.
+
+    An *entry* is a lemma, in any letter case, with one part of speech. Its senses are
+    numbered consecutively, in the lexicon's order. A `*_starts` column has one more row
+    than its subject: row `i` owns the positions from `starts[i]` to `starts[i + 1]`.
+    These integers mean nothing outside the inventory, so Docs and files hold sense keys.
+    """
+
+    lexicon: str
+    language: str
+    supersenses: list[str]
+    # One row per entry.
+    entry_starts: Ints
+    entry_pos: Ints
+    # One row per irregular form, such as "geese".
+    forms: list[str]
+    form_entries: Ints
+    # One row per sense.
+    keys: list[str]
+    lemmas: list[str]
+    sense_synsets: Ints
+    # One row per synset.
+    wn_ids: list[str]
+    offsets: list[str]
+    names: list[str]
+    synset_supersenses: Ints
+    member_starts: Ints
+    members: Ints
+    hypernym_starts: Ints
+    hypernyms: Ints
+
+    @property
+    def n_synsets(self) -> int:
+        return len(self.names)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the numbering, which a model's weights depend on."""
+        digest = hashlib.sha256("\n".join([self.lexicon, *self.supersenses, *self.keys]).encode())
+        for column in (self.entry_starts, self.sense_synsets, self.synset_supersenses):
+            digest.update(column.astype("<i4").tobytes())
+        return digest.hexdigest()[:16]
+
+    @cached_property
+    def sense_entries(self) -> Ints:
+        entries = np.arange(len(self.entry_pos), dtype=np.int32)
+        return np.repeat(entries, np.diff(self.entry_starts))
+
+    @cached_property
+    def sense_ids(self) -> dict[str, int]:
+        """The number of each sense key."""
+        return {key: sense for sense, key in enumerate(self.keys)}
+
+    def senses_of(self, entry: int) -> range:
+        return range(self.entry_starts[entry], self.entry_starts[entry + 1])
+
+    def members_of(self, synset: int) -> list[int]:
+        return self.members[self.member_starts[synset] : self.member_starts[synset + 1]].tolist()
+
+    def hypernyms_of(self, synset: int) -> list[int]:
+        start, end = self.hypernym_starts[synset : synset + 2]
+        return self.hypernyms[start:end].tolist()
+
+    def facts(self, sense: int) -> SenseFacts:
+        synset = int(self.sense_synsets[sense])
+        return SenseFacts(
+            key=self.keys[sense],
+            lemma=self.lemmas[sense],
+            pos=POS_TAGS[self.entry_pos[self.sense_entries[sense]]],
+            synset=self.offsets[synset],
+            name=self.names[synset],
+            supersense=self.supersenses[self.synset_supersenses[synset]],
+            synonyms=tuple(self.lemmas[i] for i in self.members_of(synset) if i != sense),
+            hypernyms=tuple(self.names[i] for i in self.hypernyms_of(synset)),
+            wn_id=self.wn_ids[synset],
+        )
+
+    def to_bytes(self) -> bytes:
+        columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        packed = srsly.msgpack_dumps({"format": FORMAT, **columns})
+        return gzip.compress(packed, compresslevel=6, mtime=0)
+
+    @classmethod
+    def from_bytes(cls, data: bytes, *, source: str = "The inventory") -> "Inventory":
+        try:
+            columns = srsly.msgpack_loads(gzip.decompress(data))
+        except (EOFError, OSError, ValueError, zlib.error) as error:
+            raise WsdError(f"{source} is truncated or damaged. Copy or build it again.") from error
+        version = columns.pop("format")
+        if version != FORMAT:
+            raise WsdError(f"{source} has format {version}, not {FORMAT}. Upgrade spacy-wsd.")
+        return cls(**columns)
+
+    @classmethod
+    def from_disk(cls, path: Path) -> "Inventory":
+        if not path.is_file():
+            raise WsdError(f"No inventory at {path}. Make one with `spacy-wsd wordnet compile`.")
+        return cls.from_bytes(path.read_bytes(), source=f"The inventory {path}")

@@ -1,0 +1,1 @@
+"""Thinc models: encoders, architectures, and the bridge to PyTorch."""

@@ -1,0 +1,142 @@
+"""The seam between the pipe and an architecture: any token encoder, then a network.
+
+An architecture supplies a `Network` and a `Blueprint`, which builds that network and
+makes its features. Devices, dropout, gradients and storage are dealt with here.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Protocol
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from spacy.tokens import Doc
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..errors import WsdError
+from ..inventory import Inventory
+from ..networks.base import Decisions, Network
+from ..targets.target import Target
+from .shim import ModuleShim
+
+Encoder = Model[list[Doc], list[Floats2d]]
+# For a target: the candidates that gold accepts (none: it has no sense), or None if unknown.
+Gold = NDArray[np.bool_] | None
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Docs with their targets. `targets` and `gold` hold one list for each Doc."""
+
+    inventory: Inventory
+    docs: Sequence[Doc]
+    targets: Sequence[Sequence[Target]]
+    gold: Sequence[Sequence[Gold]] | None = None
+
+
+# Predicting gives Decisions, on the CPU; training gives the named losses.
+SenseModel = Model[Batch, Any]
+
+
+class Blueprint(Protocol):
+    network_type: type[Network]
+
+    def build(self, inventory: Inventory, token_width: int) -> Network:
+        """A network with its first weights."""
+
+    def featurise(self, batch: Batch, device: torch.device) -> Any:
+        """The network's input, or something false if the batch gives it nothing to do."""
+
+
+def build_sense_model(
+    encoder: Encoder, blueprint: Blueprint, *, identity: str, rate_factor: float
+) -> SenseModel:
+    """`identity` names the settings that decide the network's shape and first weights."""
+    network: Model[Any, Any] = Model(
+        "wsd_network",
+        partial(_run_network, blueprint),
+        attrs={"dropout_rate": 0.0, "identity": identity},
+        shims=[ModuleShim(blueprint.network_type, rate_factor=rate_factor)],
+    )
+    return Model(
+        "wsd",
+        _forward,
+        init=partial(_init, blueprint),
+        layers=[encoder, network],
+        refs={"tok2vec": encoder, "network": network},
+    )
+
+
+def _shim(network: Model[Any, Any]) -> ModuleShim:
+    (shim,) = network.shims
+    assert isinstance(shim, ModuleShim)
+    return shim
+
+
+def trained_inventory(model: SenseModel) -> str:
+    """The fingerprint of the inventory that the model's weights belong to."""
+    return _shim(model.get_ref("network")).module.spec["inventory"]
+
+
+def _init(blueprint: Blueprint, model: SenseModel, X: Batch, Y: None = None) -> None:
+    encoder, network = model.layers
+    encoder.initialize(X=list(X.docs))
+    # Listeners don't all declare their width.
+    token_width = encoder.predict(list(X.docs))[0].shape[1]
+    _shim(network).module = blueprint.build(X.inventory, token_width)
+
+
+def _forward(model: SenseModel, batch: Batch, is_train: bool) -> tuple[Any, Callable[..., Any]]:
+    encoder, network = model.layers
+    vectors, backprop_encoder = encoder(list(batch.docs), is_train)
+    for doc_vectors, targets in zip(vectors, batch.targets, strict=True):
+        if targets and not doc_vectors.any():
+            raise WsdError(
+                "The encoder returned only zeros. If it listens to a tok2vec or transformer "
+                "component, put that component earlier in the pipeline and leave it enabled."
+            )
+    lengths = [len(doc) for doc in batch.docs]
+    filled = [array for array, length in zip(vectors, lengths, strict=True) if length]
+    flat = filled[0] if len(filled) == 1 else model.ops.xp.concatenate(filled)
+    output, backprop_network = network((flat, batch), is_train)
+
+    def backprop(_: Any = None) -> None:
+        backprop_encoder(split_rows(backprop_network(None), lengths))
+
+    return output, backprop
+
+
+def split_rows(array: Any, lengths: Sequence[int]) -> list[Any]:
+    ends = np.cumsum(lengths).tolist()
+    return [array[end - length : end] for end, length in zip(ends, lengths, strict=True)]
+
+
+def _run_network(
+    blueprint: Blueprint, model: Model[Any, Any], inputs: tuple[Floats2d, Batch], is_train: bool
+) -> tuple[Any, Callable[..., Any]]:
+    shim = _shim(model)
+    shim.set_training(is_train)
+    array, batch = inputs
+    vectors = xp2torch(array, requires_grad=is_train, device=shim.device)
+    features = blueprint.featurise(batch, shim.device)
+    if not is_train:
+        with torch.no_grad():
+            choices, probabilities = shim.module.predict(vectors, features)
+        return Decisions(choices.cpu(), probabilities.cpu()), lambda _: None
+
+    for module in shim.module.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = model.attrs["dropout_rate"]
+    losses = shim.module.loss(vectors, features) if features else {}
+
+    def backprop(_: Any) -> Any:
+        if not losses:
+            return model.ops.xp.zeros_like(array)
+        torch.stack(list(losses.values())).sum().backward()
+        assert vectors.grad is not None
+        return torch2xp(vectors.grad, ops=model.ops)
+
+    return {name: loss.item() for name, loss in losses.items()}, backprop

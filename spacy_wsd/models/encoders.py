@@ -1,0 +1,108 @@
+"""Our own token encoder, and a span getter for spacy-transformers' encoder."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+from typing import Any
+
+import torch
+from spacy.tokens import Doc, Span
+from spacy.util import registry
+from thinc.api import Model, torch2xp, xp2torch
+from thinc.types import Floats2d
+
+from ..errors import WsdError
+from ..networks.pieces import PieceTransformer, Window
+from ..targets.spelling import Case, case_of
+from ..targets.windows import windows
+from .bridge import Encoder, split_rows
+from .shim import ModuleShim, module_shims
+
+_MAX_WINDOW = 256
+# The training corpora have only plain quotation marks.
+_QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
+_MARKS = {"``": '"', "''": '"', "`": "'"}
+
+
+@registry.architectures("spacy-wsd.PieceEncoder.v1")
+def build_piece_encoder(name: str, window: int = 96, rate_factor: float = 0.1) -> Encoder:
+    """A Hugging Face encoder inside the component, which leaves no tensors on Docs.
+
+    name: a hub name or folder, read only when training starts.
+    window: neighbouring sentences are read together, up to this many word pieces.
+    rate_factor: multiplies the optimizer's learning rate. Word embeddings stay frozen.
+    """
+    if not 1 <= window <= _MAX_WINDOW:
+        raise WsdError(f"window must be from 1 to {_MAX_WINDOW} word pieces, but is {window}.")
+    return Model(
+        "piece_encoder",
+        partial(_forward, window),
+        init=partial(_init, name),
+        attrs={"identity": f"PieceEncoder({name})"},
+        shims=[ModuleShim(PieceTransformer, rate_factor=rate_factor)],
+    )
+
+
+def _init(name: str, model: Encoder, X: Any = None, Y: Any = None) -> None:
+    (shim,) = module_shims(model)
+    shim.module = PieceTransformer.from_pretrained(name, n_cases=len(Case))
+
+
+def _forward(
+    size: int, model: Encoder, docs: list[Doc], is_train: bool
+) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
+    (shim,) = module_shims(model)
+    shim.set_training(is_train)
+    inputs: list[Window] = []
+    offset = 0
+    for doc in docs:
+        inputs += _read_windows(shim.module, doc, size, offset)
+        offset += len(doc)
+    with torch.set_grad_enabled(is_train):
+        vectors = shim.module(inputs, offset)
+
+    def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
+        if vectors.requires_grad:
+            vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors), device=shim.device))
+        return docs
+
+    return split_rows(torch2xp(vectors.detach(), ops=model.ops), list(map(len, docs))), backprop
+
+
+def _read_windows(module: PieceTransformer, doc: Doc, size: int, offset: int) -> list[Window]:
+    pieces, cases = [], []
+    space = " "
+    for token in doc:
+        text = token.text
+        is_space = text.isspace()
+        word = space + _MARKS.get(text, text).translate(_QUOTES)
+        pieces.append([] if is_space else module.split(word))
+        cases.append(int(case_of(text)))
+        space = " " if is_space else token.whitespace_
+    found = [
+        Window(
+            [piece for i in tokens for piece in pieces[i]],
+            [offset + i for i in tokens for _ in pieces[i]],
+            [cases[i] for i in tokens for _ in pieces[i]],
+        )
+        for tokens in windows(doc, list(map(len, pieces)), size=size, limit=_MAX_WINDOW)
+    ]
+    return [window for window in found if window.pieces]
+
+
+@registry.misc("spacy-wsd.SentenceWindows.v1")
+def configure_sentence_windows(max_bytes: int = 500) -> Callable[[Iterable[Doc]], list[list[Span]]]:
+    """Spans for a `transformer` component that it never has to truncate.
+
+    Spans counted in tokens can overflow the model, whose last words then get zero vectors.
+    No tokenizer makes more pieces than bytes, so keep `max_bytes` under the model's length.
+    """
+    return partial(_sentence_windows, max_bytes)
+
+
+def _sentence_windows(max_bytes: int, docs: Iterable[Doc]) -> list[list[Span]]:
+    spans = []
+    for doc in docs:
+        costs = [len(token.text_with_ws.encode()) for token in doc]
+        found = windows(doc, costs, size=max_bytes, limit=max_bytes)
+        spans.append([doc[tokens.start : tokens.stop] for tokens in found])
+    return spans

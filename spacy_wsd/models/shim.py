@@ -1,0 +1,130 @@
+"""The one place where Thinc holds, updates and stores a PyTorch module."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import srsly
+import torch
+from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
+from torch import Tensor, nn
+
+from ..networks.base import Stored
+from ..networks.weights import dump_weights, load_weights
+
+
+class ModuleShim(PyTorchShim):
+    """Holds a module that is built late, by `initialize` or `from_bytes`.
+
+    PyTorch's optimizers update it, since Thinc's has no sparse gradients and clips tensor by
+    tensor. They take Thinc's settings, with the learning rate times `rate_factor`.
+    """
+
+    def __init__(self, module_type: type[Stored], *, rate_factor: float) -> None:
+        super().__init__(None)
+        self._module_type = module_type
+        self._rate_factor = rate_factor
+        self._optimizers: list[torch.optim.Optimizer] = []
+        self._quantised = False
+
+    @property
+    def module(self) -> Any:
+        return self._model
+
+    @module.setter
+    def module(self, module: Stored) -> None:
+        _keep_forks_alive()
+        self._model = module.to(get_torch_default_device()).eval()
+        self._optimizers = []
+        self._quantised = False
+
+    def set_training(self, is_train: bool) -> None:
+        if self.module.training != is_train:
+            self.module.train(is_train)
+
+    def compact(self) -> None:
+        """Drop what only training needs, and round the weights to the 8 bits they are saved at."""
+        self.module = self.module.compact()
+        self._quantised = True
+        self.from_bytes(self.to_bytes())
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        parameters = [p for p in self._parameters() if p.grad is not None]
+        if not parameters:
+            return
+        if optimizer.grad_clip:
+            dense = [p for p in parameters if p.grad is not None and not p.grad.is_sparse]
+            nn.utils.clip_grad_norm_(dense, optimizer.grad_clip)
+        for torch_optimizer in self._get_optimizers(optimizer):
+            for group in torch_optimizer.param_groups:
+                group["lr"] = optimizer.learn_rate * self._rate_factor
+            torch_optimizer.step()
+            torch_optimizer.zero_grad()
+        self._quantised = False
+
+    def optimizer_state(self) -> dict[str, Tensor]:
+        return {
+            f"{i}.{parameter}.{name}": torch.as_tensor(value)
+            for i, optimizer in enumerate(self._optimizers)
+            for parameter, state in optimizer.state_dict()["state"].items()
+            for name, value in state.items()
+        }
+
+    def restore_optimizer(self, optimizer: Optimizer, tensors: Mapping[str, Tensor]) -> None:
+        for i, torch_optimizer in enumerate(self._get_optimizers(optimizer)):
+            saved = torch_optimizer.state_dict()
+            for key, tensor in tensors.items():
+                owner, parameter, name = key.split(".")
+                if int(owner) == i:
+                    value = int(tensor) if name == "step" else tensor
+                    saved["state"].setdefault(int(parameter), {})[name] = value
+            torch_optimizer.load_state_dict(saved)
+
+    def to_device(self, device_type: str, device_id: int) -> None:
+        if self.module is not None:
+            super().to_device(device_type, device_id)
+
+    def to_bytes(self) -> bytes:
+        weights = dump_weights(self.module.state_dict(), quantise=self._quantised)
+        spec = srsly.json_dumps(self.module.spec)
+        return srsly.msgpack_dumps({"spec": spec, "quantised": self._quantised, "weights": weights})
+
+    def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
+        saved = srsly.msgpack_loads(bytes_data)
+        module = self._module_type(**srsly.json_loads(saved["spec"]))
+        module.load_state_dict(load_weights(saved.pop("weights")), assign=True)
+        self.module = module
+        self._quantised = saved["quantised"]
+        return self
+
+    def _parameters(self) -> list[nn.Parameter]:
+        if self.module is None:
+            return []
+        return [parameter for parameter in self.module.parameters() if parameter.requires_grad]
+
+    def _get_optimizers(self, settings: Optimizer) -> list[torch.optim.Optimizer]:
+        if not self._optimizers:
+            modules = self.module.modules()
+            sparse = [m.weight for m in modules if isinstance(m, nn.Embedding) and m.sparse]
+            dense = [p for p in self._parameters() if not any(p is other for other in sparse)]
+            groups: list[dict[str, Any]] = [
+                {"params": [p for p in dense if p.dim() > 1], "weight_decay": settings.L2},
+                {"params": [p for p in dense if p.dim() <= 1], "weight_decay": 0.0},
+            ]
+            betas = (settings.b1, settings.b2)
+            self._optimizers = [torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)]
+            if sparse:
+                self._optimizers.append(torch.optim.SparseAdam(sparse, betas=betas, eps=settings.eps))
+        return self._optimizers
+
+
+def module_shims(model: Model[Any, Any]) -> list[ModuleShim]:
+    return [shim for node in model.walk() for shim in node.shims if isinstance(shim, ModuleShim)]
+
+
+@cache
+def _keep_forks_alive() -> None:
+    """A forked worker hangs on OpenMP threads that only its parent has, so give it one."""
+    if hasattr(os, "register_at_fork"):
+        os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))

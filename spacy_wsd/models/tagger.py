@@ -1,0 +1,113 @@
+"""The `spacy-wsd.Tagger.v1` architecture."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from spacy.util import registry
+
+from ..inventory import POS_TAGS, Inventory
+from ..networks.base import Network
+from ..networks.tagger import Tagger, TargetTensors
+from ..targets.spelling import Join
+from ..targets.target import N_CUES, Target
+from .bridge import Batch, Encoder, Gold, SenseModel, build_sense_model
+from .glosses import read_glosses
+
+_N_RANKS = 8  # later senses share the last rank
+_TARGETS_AT_ONCE = 512  # bounds the memory of a long Doc
+
+
+@registry.architectures("spacy-wsd.Tagger.v1")
+def build_tagger(
+    tok2vec: Encoder,
+    sense_width: int = 256,
+    glosses: str | None = None,
+    rate_factor: float = 1.0,
+) -> SenseModel:
+    """Classify each target from its tokens' vectors.
+
+    glosses: a file from `spacy-wsd wordnet embed`, read when training starts. Without it,
+        each synset learns a free vector, and unseen senses can only be guessed.
+    rate_factor: multiplies the optimizer's learning rate for the layers after the encoder.
+    """
+    return build_sense_model(
+        tok2vec,
+        _Blueprint(sense_width, glosses),
+        identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
+        rate_factor=rate_factor,
+    )
+
+
+@dataclass
+class _Blueprint:
+    sense_width: int
+    glosses: str | None
+    network_type: type[Network] = Tagger
+
+    def build(self, inventory: Inventory, token_width: int) -> Tagger:
+        glosses = read_glosses(Path(self.glosses), inventory) if self.glosses else None
+        tagger = Tagger(
+            inventory=inventory.fingerprint,
+            token_width=token_width,
+            sense_width=self.sense_width,
+            n_synsets=inventory.n_synsets,
+            n_supersenses=len(inventory.supersenses),
+            n_ranks=len(POS_TAGS) * _N_RANKS,
+            n_cues=N_CUES,
+            n_joins=len(Join),
+            glosses=None
+            if glosses is None
+            else {"gloss_width": glosses[0].shape[1], "n_neighbours": glosses[1].shape[1]},
+        )
+        # Zipf's law: the nth sense is about 1/n as frequent as the first.
+        tagger.start(-torch.arange(1.0, _N_RANKS + 1).log().repeat(len(POS_TAGS)), glosses)
+        return tagger
+
+    def featurise(self, batch: Batch, device: torch.device) -> list[TargetTensors]:
+        rows: list[tuple[int, Target, Gold]] = []
+        offset = 0
+        for i, (doc, targets) in enumerate(zip(batch.docs, batch.targets, strict=True)):
+            if batch.gold is None:
+                rows += [(offset, target, None) for target in targets]
+            else:
+                pairs = zip(targets, batch.gold[i], strict=True)
+                rows += [(offset, target, gold) for target, gold in pairs if gold is not None]
+            offset += len(doc)
+        return [
+            _to_tensors(batch.inventory, rows[start : start + _TARGETS_AT_ONCE], device)
+            for start in range(0, len(rows), _TARGETS_AT_ONCE)
+        ]
+
+
+def _to_tensors(
+    inventory: Inventory, rows: Sequence[tuple[int, Target, Gold]], device: torch.device
+) -> TargetTensors:
+    targets = [target for _, target, _ in rows]
+    n_tokens = np.array([len(target.tokens) for target in targets])
+    n_candidates = np.array([len(target.candidates.senses) for target in targets])
+    owners = np.repeat(np.arange(len(targets)), n_candidates)
+    senses = np.concatenate([target.candidates.senses for target in targets])
+    synsets = inventory.sense_synsets[senses]
+    entries = inventory.sense_entries[senses]
+    ranks = np.minimum(senses - inventory.entry_starts[entries], _N_RANKS - 1)
+    gold = [accepted for _, _, accepted in rows if accepted is not None]
+
+    def ids(values: object) -> torch.Tensor:
+        return torch.as_tensor(np.asarray(values, dtype=np.int64), device=device)
+
+    return TargetTensors(
+        tokens=ids([offset + i for offset, target, _ in rows for i in target.tokens]),
+        token_starts=ids(n_tokens.cumsum() - n_tokens),
+        joins=ids([target.join for target in targets]),
+        optional=ids([target.optional for target in targets]).bool(),
+        owners=ids(owners),
+        positions=ids(np.arange(len(senses)) - (n_candidates.cumsum() - n_candidates)[owners]),
+        synsets=ids(synsets),
+        supersenses=ids(inventory.synset_supersenses[synsets]),
+        ranks=ids(inventory.entry_pos[entries] * _N_RANKS + ranks),
+        cues=ids(np.concatenate([target.candidates.cues for target in targets])),
+        accepted=ids(np.concatenate(gold) if gold else []).bool(),
+    )

@@ -1,0 +1,1 @@
+"""Pure PyTorch modules, which know neither spaCy nor Thinc."""

@@ -1,0 +1,1 @@
+"""The spaCy component, its factories and its bundled model."""

@@ -1,0 +1,219 @@
+"""The trainable component behind every factory."""
+
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import srsly
+from spacy.language import Language
+from spacy.pipeline import TrainablePipe
+from spacy.tokens import Doc
+from spacy.training import Example, validate_examples
+from spacy.vocab import Vocab
+from thinc.api import Optimizer, set_dropout_rate
+from tqdm import tqdm
+
+from ..annotations import add_annotation, clear_annotations
+from ..corpora.docs import from_reference
+from ..errors import WsdError
+from ..files import staged
+from ..inventory import Inventory
+from ..models.bridge import Batch, Gold, SenseModel
+from ..models.shim import module_shims
+from ..targets.finder import TargetFinder
+from ..targets.given import get_targets, given_targets
+from ..targets.target import Target, character_ranges
+from .bundled import bundled_inventory
+from .gold import GoldReport, align_gold
+from .selection import Choice, select
+from .storage import dump_parts, load_folder, load_parts
+
+_MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its memory
+_N_SAMPLE_DOCS = 8
+
+_load_lock = threading.Lock()
+_facts = lru_cache(maxsize=100_000)(Inventory.facts)
+
+
+class SenseTagger(TrainablePipe):
+    """Finds targets, has its model choose their senses, and writes `doc._.senses`.
+
+    It starts empty. `initialize`, `from_disk` and `from_bytes` fill it; any other use of an
+    empty component calls `load_default` first.
+    """
+
+    def __init__(
+        self,
+        vocab: Vocab,
+        model: SenseModel,
+        name: str,
+        *,
+        load_default: Callable[[SenseModel], Inventory],
+        threshold: float,
+        top_k: int | None,
+        scorer: Callable[..., dict[str, Any]] | None,
+    ) -> None:
+        if vocab.lang != "en":
+            raise WsdError(
+                f"{name} tags English, but this pipeline's language is '{vocab.lang}'. "
+                'Add it to spacy.blank("en") or to an English pipeline.'
+            )
+        if not 0 <= threshold <= 1:
+            raise WsdError(f"threshold is a probability from 0 to 1, but got {threshold}.")
+        if top_k is not None and top_k < 1:
+            raise WsdError(f"top_k is at least 1, or None for all senses, but got {top_k}.")
+        self.vocab = vocab
+        self.model = model
+        self.name = name
+        self.cfg = {"threshold": threshold, "top_k": top_k}
+        self.scorer = scorer
+        self._load_default = load_default
+        self._finder: TargetFinder | None = None
+
+    @property
+    def finder(self) -> TargetFinder:
+        with _load_lock:
+            if self._finder is None:
+                self._finder = TargetFinder(self._load_default(self.model))
+        return self._finder
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.finder.inventory
+
+    def warm_up(self) -> "SenseTagger":
+        """Load the weights now: before a first request, or so that forked workers share them."""
+        _ = self.finder
+        return self
+
+    def compact(self) -> "SenseTagger":
+        """Shrink a trained model for shipping: no gloss layers, and weights saved at 8 bits."""
+        for shim in module_shims(self.warm_up().model):
+            shim.compact()
+        return self
+
+    def find_targets(self, doc: Doc) -> list[Target]:
+        named = get_targets(doc)
+        return self.finder(doc) if named is None else given_targets(self.finder, doc, named)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        batch: list[Doc] = []
+        n_tokens = 0
+        for doc in stream:
+            batch.append(doc)
+            n_tokens += len(doc)
+            if len(batch) >= batch_size or n_tokens >= _MAX_BATCH_TOKENS:
+                yield from super().pipe(batch, batch_size=len(batch))
+                batch, n_tokens = [], 0
+        yield from super().pipe(batch, batch_size=batch_size)
+
+    def predict(self, docs: Iterable[Doc]) -> list[list[Choice]]:
+        docs = list(docs)
+        targets = [self.find_targets(doc) for doc in docs]
+        if not any(targets):
+            return [[] for _ in docs]
+        decisions = self.model.predict(Batch(self.inventory, docs, targets))
+        threshold, top_k = self.cfg["threshold"], self.cfg["top_k"]
+        return list(select(targets, decisions, threshold=threshold, top_k=top_k))
+
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Choice]]) -> None:
+        inventory = self.inventory
+        for doc, choices in zip(docs, scores, strict=True):
+            clear_annotations(doc)
+            for tokens, senses, probabilities in choices:
+                facts = [_facts(inventory, sense) for sense in senses]
+                ranges = character_ranges(doc, tokens)
+                add_annotation(doc, inventory.lexicon, ranges, facts, probabilities)
+
+    def update(
+        self,
+        examples: Iterable[Example],
+        *,
+        drop: float = 0.0,
+        sgd: Optimizer | None = None,
+        losses: dict[str, float] | None = None,
+    ) -> dict[str, float]:
+        losses = {} if losses is None else losses
+        losses.setdefault(self.name, 0.0)
+        examples = list(examples)
+        validate_examples(examples, "SenseTagger.update")
+        docs = [example.predicted for example in examples]
+        if not any(docs):
+            return losses
+        targets, gold = zip(*(_align(self.finder, eg, GoldReport()) for eg in examples), strict=True)
+        set_dropout_rate(self.model, drop)
+        named_losses, backprop = self.model.begin_update(Batch(self.inventory, docs, targets, gold))
+        backprop(None)
+        if sgd:
+            self.finish_update(sgd)
+        losses[self.name] += sum(named_losses.values())
+        return losses
+
+    def initialize(
+        self,
+        get_examples: Callable[[], Iterable[Example]],
+        *,
+        nlp: Language | None = None,
+        inventory: Callable[[], Inventory] | None = None,
+    ) -> None:
+        """Start a new model, and report what becomes of the gold.
+
+        inventory: loads the senses to choose among; by default, the bundled WordNet 3.0.
+        """
+        finder = TargetFinder((inventory or bundled_inventory)())
+        if finder.inventory.language.split("-")[0] != self.vocab.lang:
+            raise WsdError(f"{finder.inventory.lexicon} is not English. Use an English lexicon.")
+        report = GoldReport()
+        docs: list[Doc] = []
+        for example in tqdm(get_examples(), desc="Checking gold", unit=" docs", disable=None):
+            _align(finder, example, report)
+            if len(example) and len(docs) < _N_SAMPLE_DOCS:
+                docs.append(example.predicted[:100].as_doc())
+        if not report.counts:
+            raise WsdError(
+                f"{self.name} can't be trained: the examples hold no gold senses. Make them with "
+                "`spacy-wsd convert`. To use the bundled model, don't call initialize()."
+            )
+        if not report.n_usable:
+            raise WsdError(
+                f"{self.name} can't be trained: no gold key fits {finder.inventory.lexicon}. "
+                f"Train with the lexicon that the keys come from.\n{report}"
+            )
+        print(f"{self.name}: {report}", file=sys.stderr)
+        self.model.initialize(X=Batch(finder.inventory, docs, [finder(doc) for doc in docs]))
+        self._finder = finder
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return srsly.msgpack_dumps(dump_parts(self.model, self.inventory))
+
+    def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "SenseTagger":
+        try:
+            parts = srsly.msgpack_loads(bytes_data)
+        except ValueError as error:
+            raise WsdError(f"The bytes of {self.name} are truncated. Save it again.") from error
+        self._finder = TargetFinder(load_parts(self.model, parts.__getitem__, self.name))
+        return self
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        for part, data in dump_parts(self.model, self.inventory).items():
+            with staged(Path(path) / part) as partial:
+                partial.write_bytes(data)
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseTagger":
+        self._finder = TargetFinder(load_folder(self.model, Path(path)))
+        return self
+
+
+def _align(
+    finder: TargetFinder, example: Example, report: GoldReport
+) -> tuple[list[Target], list[Gold]]:
+    record = from_reference(example.reference)
+    if record.instances and record.text.rstrip() != example.predicted.text.rstrip():
+        raise WsdError(
+            f"An example's two Docs have different texts, so its gold can't be aligned: "
+            f"{record.text[:40]!r}. Read the corpus with spacy-wsd.Corpus.v1."
+        )
+    return align_gold(finder, example.predicted, record, report)

@@ -1,0 +1,118 @@
+"""Aligning gold, by characters, with the targets that the finder proposes."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+import numpy as np
+from spacy.tokens import Doc
+
+from ..corpora.records import Instance, Record
+from ..inventory import Inventory
+from ..models.bridge import Gold
+from ..targets.finder import TargetFinder
+from ..targets.given import name_target
+from ..targets.spelling import Join
+from ..targets.target import Target, TokenIndex
+
+FOUND = "found in raw text"
+NAMED = "trained with their given lemma, since raw text doesn't lead to it"
+UNKNOWN = "not used: their key is not in the inventory"
+UNALIGNED = "not used: they share a token with another instance"
+
+
+@dataclass
+class GoldReport:
+    """What became of each gold instance."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    samples: dict[str, str] = field(default_factory=dict)
+
+    def add(self, outcome: str, instance: Instance) -> None:
+        self.counts[outcome] += 1
+        self.samples.setdefault(outcome, f"{instance.keys[0]} at {instance.id}")
+
+    @property
+    def n_usable(self) -> int:
+        return self.counts[FOUND] + self.counts[NAMED]
+
+    def __str__(self) -> str:
+        lines = [f"{self.counts.total():,} gold instances"]
+        for outcome, count in self.counts.most_common():
+            sample = "" if outcome == FOUND else f" (such as {self.samples[outcome]})"
+            lines.append(f"  {count:,} {outcome}{sample}")
+        return "\n".join(lines)
+
+
+def align_gold(
+    finder: TargetFinder, doc: Doc, record: Record, report: GoldReport
+) -> tuple[list[Target], list[Gold]]:
+    """Return the Doc's targets and what the record says of each."""
+    inventory = finder.inventory
+    index = TokenIndex(doc)
+    targets = finder(doc)
+    found = {target.tokens: target for target in targets}
+    senseless = set(index.overlapping((item.start, item.end) for item in record.senseless))
+    owners: dict[int, tuple[int, ...]] = {}  # the tokens of the instance that a token is in
+    accepted: dict[tuple[int, ...], Gold] = {}
+    named: list[tuple[Target, Gold]] = []
+    for item in record.instances:
+        tokens = index.overlapping(item.ranges)
+        if not tokens or any(i in owners for i in tokens):
+            report.add(UNALIGNED, item)
+            continue
+        owners |= dict.fromkeys(tokens, tokens)
+        known = [inventory.sense_ids[key] for key in item.keys if key in inventory.sense_ids]
+        if not known:
+            report.add(UNKNOWN, item)
+        elif tokens in found and (mask := _accepts(found[tokens], known)).any():
+            report.add(FOUND, item)
+            accepted[tokens] = mask
+        else:
+            report.add(NAMED, item)
+            target = _name(finder, inventory, doc, tokens, known[0])
+            named.append((target, _accepts(target, known)))
+
+    gold = [
+        accepted[target.tokens]
+        if target.tokens in accepted
+        else _accepts(target, []) if _is_refuted(target, owners, senseless) else None
+        for target in targets
+    ]
+    return targets + [target for target, _ in named], gold + [mask for _, mask in named]
+
+
+def _accepts(target: Target, senses: list[int]) -> np.ndarray:
+    mask = np.zeros(len(target.candidates.senses), dtype=bool)
+    for sense in senses:
+        mask |= target.candidates.senses == sense
+    return mask
+
+
+def _name(
+    finder: TargetFinder, inventory: Inventory, doc: Doc, tokens: tuple[int, ...], sense: int
+) -> Target:
+    facts = inventory.facts(sense)
+    text = doc[tokens[0] : tokens[-1] + 1].text
+    target = name_target(finder, doc, tokens, text, facts.lemma, facts.pos)
+    assert target is not None
+    return target
+
+
+def _is_refuted(target: Target, owners: dict[int, tuple[int, ...]], senseless: set[int]) -> bool:
+    """Whether gold shows that a target, which is not itself an instance, has no sense.
+
+    A part of an instance is left open: it counts only once the whole has been rejected.
+    """
+    tokens = target.tokens
+    if set(tokens) <= set(owners.get(tokens[0], ())):
+        return False
+    if target.join == Join.GAP:
+        # SemCor tags most separated phrasal verbs as a verb and an adverb, so only a
+        # preposition, or a word of another phrase, is evidence against one.
+        verb, particle = tokens
+        return (
+            verb in senseless
+            or particle in senseless
+            or any(len(owners.get(i, ())) > 1 for i in tokens)
+        )
+    return any(i in owners for i in tokens) or senseless.issuperset(tokens)

@@ -1,0 +1,1 @@
+"""What to disambiguate: the words and phrases of a Doc, with their candidate senses."""

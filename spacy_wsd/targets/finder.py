@@ -1,0 +1,134 @@
+"""Finding everything in raw text that could have a sense.
+
+The finder only proposes. Whether "looked up" is a phrase, whether "saw" is a verb and
+whether "may" has a sense at all is for the model to say.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple
+
+from spacy.tokens import Doc
+
+from ..annotations import MAX_EXTENT
+from ..inventory import Inventory
+from .english import OBJECT_ENDS, PARTICLES, VERB
+from .lemmas import START, LemmaIndex, Path
+from .spelling import HYPHENS, Join, atoms, case_of, join_of
+from .target import Candidates, Reading, Target, make_candidates
+
+MAX_GAP = 5  # tokens between a verb and its particle
+_CACHE_SIZE = 50_000
+
+
+class _Word(NamedTuple):
+    atoms: tuple[str, ...]
+    candidates: Candidates | None
+    join: Join
+    paths: tuple[Path, ...]  # the longer lemmas that it may begin
+    takes_particle: bool
+
+
+class TargetFinder:
+    def __init__(self, inventory: Inventory) -> None:
+        self.inventory = inventory
+        self.index = LemmaIndex(inventory)
+        self._word = lru_cache(_CACHE_SIZE)(self._analyse)
+        self._advance = lru_cache(_CACHE_SIZE)(self.index.advance)
+        self._candidates = lru_cache(_CACHE_SIZE)(partial(make_candidates, inventory))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.inventory,)
+
+    def __call__(self, doc: Doc) -> list[Target]:
+        texts = [token.text for token in doc]
+        words = [self._word(text) for text in texts]
+        targets = []
+        for i, word in enumerate(words):
+            if word.candidates is not None:
+                targets.append(Target((i,), word.candidates, word.join))
+            longer = [*self._closed_up(doc, texts, i)]
+            if word.paths:
+                longer += self._phrases(doc, words, i)
+            if word.takes_particle:
+                longer += self._separated(words, i)
+            merged: dict[tuple[int, ...], tuple[Reading, ...]] = {}
+            for tokens, readings in longer:
+                merged[tokens] = merged.get(tokens, ()) + readings
+            for tokens, readings in merged.items():
+                span = doc[i : tokens[-1] + 1]
+                if readings and span.end_char - span.start_char <= MAX_EXTENT:
+                    targets.append(self.make_target(doc, tokens, readings))
+        return targets
+
+    def make_target(self, doc: Doc, tokens: tuple[int, ...], readings: Sequence[Reading]) -> Target:
+        span = doc[tokens[0] : tokens[-1] + 1]
+        has_gap = sum(not token.is_space for token in span) > len(tokens)
+        join = Join.GAP if has_gap else join_of(span.text)
+        case = case_of("".join(doc[i].text for i in tokens))
+        return Target(tokens, self._candidates(tuple(readings), case, join), join)
+
+    def _analyse(self, text: str) -> _Word:
+        word = tuple(atoms(text))
+        readings = self.index.read(text) if len(text) <= MAX_EXTENT else ()
+        join = join_of(text)
+        paths = self.index.unfinished(self.index.advance(START, word)) if word else ()
+        return _Word(
+            word,
+            self._candidates(readings, case_of(text), join) if readings else None,
+            join,
+            paths,
+            bool(paths) and any(self._is_verb(reading) for reading in readings),
+        )
+
+    def _phrases(
+        self, doc: Doc, words: list[_Word], start: int
+    ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
+        """Lemmas of several tokens. They cross a line break or a hyphen, but no dash."""
+        paths, tokens = words[start].paths, [start]
+        for i in range(start + 1, len(words)):
+            if words[i].atoms:
+                tokens.append(i)
+                paths = self._advance(paths, words[i].atoms)
+                if not paths:
+                    return
+                yield tuple(tokens), self.index.readings(paths)
+            elif doc[i].text in HYPHENS and _is_glued(doc, i):
+                tokens.append(i)
+            elif not doc[i].is_space or doc[i].text.count("\n") > 1:
+                return
+
+    def _closed_up(
+        self, doc: Doc, texts: list[str], start: int
+    ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
+        """Words that the text hyphenates and the lexicon does not, such as "over-all"."""
+        if start + 2 < len(texts) and texts[start + 1] in HYPHENS and _is_glued(doc, start + 1):
+            yield (start, start + 1, start + 2), self.index.read("".join(texts[start : start + 3]))
+
+    def _separated(
+        self, words: list[_Word], start: int
+    ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
+        """A verb and its particle with an object between them: "called the wedding off"."""
+        n_between = 0
+        for i in range(start + 1, min(start + MAX_GAP + 2, len(words))):
+            if not words[i].atoms:
+                continue
+            atom = " ".join(words[i].atoms)
+            if n_between and atom in PARTICLES:
+                readings = self.index.readings(self._advance(words[start].paths, (atom,)))
+                yield (start, i), tuple(filter(self._is_verb, readings))
+            if atom in OBJECT_ENDS or not atom[-1].isalnum():
+                return
+            n_between += 1
+
+    def _is_verb(self, reading: Reading) -> bool:
+        return bool(self.inventory.entry_pos[reading[0]] == VERB)
+
+
+def _is_glued(doc: Doc, i: int) -> bool:
+    """Whether a token has a word directly on both sides."""
+    return (
+        i + 1 < len(doc)
+        and not (doc[i - 1].whitespace_ or doc[i].whitespace_)
+        and not (doc[i - 1].is_space or doc[i + 1].is_space)
+    )

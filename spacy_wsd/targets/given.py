@@ -1,0 +1,114 @@
+"""Targets that the caller names, through `doc._.sense_targets`."""
+
+from collections.abc import Iterable, Mapping
+from itertools import pairwise
+from operator import index
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..annotations import MAX_EXTENT
+from ..errors import WsdError
+from ..inventory import POS_TAGS
+from .english import Inflection
+from .finder import TargetFinder
+from .target import Range, Target, TokenIndex
+
+_USER_DATA_KEY = "spacy_wsd.targets"
+_POS = {tag: tag for tag in POS_TAGS} | {"PROPN": "NOUN", "AUX": "VERB"}
+_FIELDS = {"start", "end", "ranges", "lemma", "pos"}
+
+
+def check_ranges(ranges: Any, text: str) -> tuple[Range, ...]:
+    """Validate a user's character ranges into `text`."""
+    try:
+        pairs = tuple((index(start), index(end)) for start, end in ranges)
+    except (TypeError, ValueError):
+        raise WsdError(f"Expected [start, end] pairs of integers, but got {ranges!r}.") from None
+    if not pairs or not all(0 <= a < b <= len(text) and text[a:b].strip() for a, b in pairs):
+        raise WsdError(f"The ranges {ranges} mark no word in a text of {len(text)} characters.")
+    if any(first[1] > second[0] for first, second in pairwise(pairs)):
+        raise WsdError(f"The ranges {ranges} must be in order and must not overlap.")
+    return pairs
+
+
+def get_targets(doc: Doc) -> list[dict[str, Any]] | None:
+    targets = doc.user_data.get(_USER_DATA_KEY)
+    return None if targets is None else list(targets)
+
+
+def set_targets(doc: Doc, targets: Iterable[Mapping[str, Any]] | None) -> None:
+    """Ask for just these targets, or with `None` for every word again."""
+    if targets is None:
+        doc.user_data.pop(_USER_DATA_KEY, None)
+    else:
+        text = doc.text
+        doc.user_data[_USER_DATA_KEY] = [_check(target, text) for target in targets]
+
+
+def _check(target: Mapping[str, Any], text: str) -> dict[str, Any]:
+    if not isinstance(target, Mapping) or not target.keys() <= _FIELDS:
+        raise WsdError(
+            f"A target is a dict of start and end (or ranges), lemma and pos, but got {target!r}."
+        )
+    ranges = check_ranges(target.get("ranges", [(target.get("start"), target.get("end"))]), text)
+    pos = target.get("pos")
+    if pos is not None and pos not in _POS:
+        raise WsdError(f"A target's pos is one of {', '.join(_POS)}, but got {pos!r}.")
+    return {"ranges": ranges, "lemma": target.get("lemma"), "pos": pos and _POS[pos]}
+
+
+def given_targets(finder: TargetFinder, doc: Doc, named: list[dict[str, Any]]) -> list[Target]:
+    """Widen the named targets to whole tokens, and leave out those that have no candidates."""
+    token_index = TokenIndex(doc)
+    taken: set[int] = set()
+    targets = []
+    for item in named:
+        tokens = token_index.overlapping(item["ranges"])
+        if not taken.isdisjoint(tokens):
+            shared = doc[min(taken.intersection(tokens))]
+            raise WsdError(
+                f"Two targets share the token '{shared}' at character {shared.idx}. "
+                "A token has one sense: drop a target, or split the token."
+            )
+        taken.update(tokens)
+        if len(doc[tokens[0] : tokens[-1] + 1].text) > MAX_EXTENT:
+            raise WsdError(f"The target at {item['ranges']} is over {MAX_EXTENT} characters long.")
+        text = " ".join(_slice(doc, start, end) for start, end in item["ranges"])
+        if target := name_target(finder, doc, tokens, text, item["lemma"], item["pos"]):
+            targets.append(target)
+    return sorted(targets, key=lambda target: target.tokens)
+
+
+def name_target(
+    finder: TargetFinder,
+    doc: Doc,
+    tokens: tuple[int, ...],
+    text: str,
+    lemma: str | None,
+    pos: str | None,
+) -> Target | None:
+    """The target whose candidates are those of `lemma`, or failing a lemma those of `text`."""
+    inventory = finder.inventory
+    inflections = dict(sorted(finder.index.read(text), reverse=True))
+    entries = list(finder.index.entries(lemma) if lemma else inflections)
+    entries = [entry for entry in entries if pos in (None, POS_TAGS[inventory.entry_pos[entry]])]
+    if lemma:
+        # "make up" and "make-up" are separate entries.
+        spelling = lemma.lower().replace("_", " ")
+        starts = inventory.entry_starts
+        entries = [e for e in entries if inventory.lemmas[starts[e]].lower() == spelling] or entries
+    if not entries:
+        return None
+    readings = [(entry, inflections.get(entry, Inflection.UNKNOWN)) for entry in entries]
+    return finder.make_target(doc, tokens, readings)._replace(optional=False)
+
+
+def _slice(doc: Doc, start: int, end: int) -> str:
+    """`doc.text[start:end]`, without building the whole text."""
+    span = doc.char_span(start, end, alignment_mode="expand")
+    assert span is not None
+    return span.text[max(start - span.start_char, 0) : end - span.start_char]
+
+
+Doc.set_extension("sense_targets", getter=get_targets, setter=set_targets, force=True)

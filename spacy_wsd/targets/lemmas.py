@@ -1,0 +1,99 @@
+"""Matching a sequence of atoms against an inventory's lemmas, one atom at a time."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..inventory import Inventory
+from .english import CONTRACTIONS, PLACEHOLDERS, Inflection, regular_bases
+from .spelling import atoms
+from .target import Reading
+
+
+class Path(NamedTuple):
+    """The atoms read so far, of which at most one was inflected."""
+
+    phrase: str = ""
+    pos: int | None = None  # what that inflection demands
+    inflection: Inflection = Inflection.NONE
+
+
+START = (Path(),)
+
+
+class LemmaIndex:
+    def __init__(self, inventory: Inventory) -> None:
+        self._pos: list[int] = inventory.entry_pos.tolist()
+        self._entries: dict[str, tuple[int, ...]] = {}
+        self._prefixes: set[str] = set()
+        phrases = [
+            self._register(inventory.lemmas[sense]) for sense in inventory.entry_starts[:-1].tolist()
+        ]
+        for entry, phrase in enumerate(phrases):
+            self._entries[phrase] = (*self._entries.get(phrase, ()), entry)
+
+        irregular = list(zip(inventory.forms, inventory.form_entries.tolist(), strict=True))
+        for form, lemmas in CONTRACTIONS.items():
+            for lemma, pos in lemmas:
+                irregular += [(form, e) for e in self.entries(lemma) if self._pos[e] == pos]
+        forms = defaultdict(list)
+        for form, entry in irregular:
+            forms[self._register(form)].append((entry, phrases[entry]))
+        self._irregular = dict(forms)
+
+    def entries(self, lemma: str) -> tuple[int, ...]:
+        """The entries spelt like `lemma`, whatever their case, accents and joins."""
+        return self._entries.get(" ".join(atoms(lemma)), ())
+
+    def advance(self, paths: Iterable[Path], word: Iterable[str]) -> tuple[Path, ...]:
+        """Read a word's atoms, and keep the paths that are or can become a lemma."""
+        for atom in word:
+            paths = [
+                longer
+                for path in paths
+                for longer in self._extend(path, atom)
+                if longer.phrase in self._entries
+                or longer.phrase in self._prefixes
+                or longer.phrase in self._irregular
+            ]
+        return tuple(paths)
+
+    def unfinished(self, paths: Iterable[Path]) -> tuple[Path, ...]:
+        """The paths that some longer lemma continues."""
+        return tuple(path for path in paths if path.phrase in self._prefixes)
+
+    def readings(self, paths: Iterable[Path]) -> tuple[Reading, ...]:
+        found: list[Reading] = []
+        for phrase, pos, inflection in paths:
+            entries = self._entries.get(phrase, ())
+            found += [(e, inflection) for e in entries if pos is None or pos == self._pos[e]]
+            if pos is None:
+                found += [(e, Inflection.IRREGULAR) for e, _ in self._irregular.get(phrase, ())]
+        return tuple(found)
+
+    def read(self, text: str) -> tuple[Reading, ...]:
+        """Every reading of `text` as a whole. "over-all" is also read as "overall"."""
+        word = atoms(text)
+        found = self.readings(self.advance(START, word)) if word else ()
+        if len(word) == 2 and len(text.split()) == 1 and all(map(str.isalpha, word)):
+            found += self.readings(self.advance(START, ["".join(word)]))
+        return found
+
+    def _register(self, text: str) -> str:
+        parts = atoms(text)
+        for end in range(1, len(parts)):
+            self._prefixes.add(" ".join(parts[:end]))
+        return " ".join(parts)
+
+    def _extend(self, path: Path, atom: str) -> list[Path]:
+        before = path.phrase + " " if path.phrase else ""
+        longer = [Path(before + atom, path.pos, path.inflection)]
+        if before and atom in PLACEHOLDERS:
+            longer.append(Path(before + PLACEHOLDERS[atom], path.pos, path.inflection))
+        if path.pos is None:
+            longer += [Path(before + base, pos, how) for base, pos, how in regular_bases(atom)]
+            longer += [
+                Path(before + base, self._pos[entry], Inflection.IRREGULAR)
+                for entry, base in self._irregular.get(atom, ())
+            ]
+        return longer
