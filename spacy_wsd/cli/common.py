@@ -40,7 +40,9 @@ def use_gpu(gpu_id: int) -> None:
         try:
             spacy.require_gpu(gpu_id)
         except ValueError as error:
-            raise WsdError(f"{error}. A GPU needs CUDA's torch and this package's `gpu` extra.") from error
+            raise WsdError(
+                f"{error}. A GPU needs CUDA's torch and this package's `gpu` extra."
+            ) from error
 
 
 def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseTagger]:

@@ -15,7 +15,9 @@ from .common import GpuOption, JsonOption, ModelOption, format_table, load_pipel
 
 
 def evaluate(
-    files: Annotated[list[Path], typer.Argument(help="Any corpora that `convert` reads or writes.")],
+    files: Annotated[
+        list[Path], typer.Argument(help="Any corpora that `convert` reads or writes.")
+    ],
     model: ModelOption = None,
     raw_text: Annotated[
         bool, typer.Option("--raw-text", help="Hide the given tokens, lemmas and tags.")
@@ -34,7 +36,9 @@ def evaluate(
             raise WsdError(f"{name} has no gold senses to evaluate against.")
         known = tagger.inventory.sense_ids
         if n_unknown := sum(not any(k in known for k in keys) for keys in answers.gold.values()):
-            say(f"{name}: {n_unknown:,} instances have no key in the inventory, and count as wrong.")
+            say(
+                f"{name}: {n_unknown:,} instances have no key in the inventory, and count as wrong."
+            )
         results[name] = _summarise(answers)
     if as_json:
         print(json.dumps(results, indent=2))

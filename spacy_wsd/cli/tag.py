@@ -97,7 +97,7 @@ def _read_inputs(files: list[Path], text: str | None) -> Iterator[_Input]:
     for path in files:
         if path.suffix.lower() == ".xml":
             yield from (_Input({"id": r.id, "text": r.text}, r) for r in read_unified(path))
-        elif path.suffix.lower() == ".jsonl":
+        elif path.name.lower().endswith((".jsonl", ".jsonl.gz")):
             yield from (_Input(fields) for _, fields in read_objects(path))
         else:
             yield _Input({"id": str(path), "text": "".join(read_lines(path))})
@@ -118,7 +118,7 @@ def _make_doc(nlp: Language, item: _Input) -> Doc:
 
 def _key_lines(number: int, record: Record | None, senses: list[Annotation]) -> Iterator[str]:
     if record is not None:
-        return format_keys(instance_keys(record, Coverage(senses)))
+        return format_keys(instance_keys(record, Coverage((s.ranges, s.key) for s in senses)))
     return format_keys({f"d{number}.{s.ranges[0][0]}-{s.ranges[-1][1]}": (s.key,) for s in senses})
 
 
@@ -126,7 +126,9 @@ def _table(senses: list[Annotation], has_glosses: bool) -> str:
     rows = [("WORD", "SENSE", "KEY", "SCORE", "MEANING")]
     for sense in senses:
         meaning = sense.definition if has_glosses else _paraphrase(sense)
-        rows.append((" ".join(sense.text.split()), sense.name, sense.key, f"{sense.score:.2f}", meaning))
+        rows.append(
+            (" ".join(sense.text.split()), sense.name, sense.key, f"{sense.score:.2f}", meaning)
+        )
     return format_table(rows)
 
 

@@ -47,7 +47,9 @@ def install(
             wn.add(source)
     except (wn.Error, EOFError, lzma.LZMAError, tarfile.TarError) as error:
         if source is not None:
-            raise WsdError(f"{source} is truncated or is not a WN-LMF lexicon ({error}).") from error
+            raise WsdError(
+                f"{source} is truncated or is not a WN-LMF lexicon ({error})."
+            ) from error
         raise WsdError(
             f"Can't download {lexicon} ({error}). Check the id and your connection, or give a "
             f"copy: `{install_command(str(lexicon))} --from PATH`."

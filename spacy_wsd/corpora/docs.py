@@ -41,7 +41,9 @@ def tokenize_around(nlp: Language, text: str, ranges: Iterable[Range]) -> Doc:
 
 def to_reference(nlp: Language, record: Record) -> Doc:
     """A Doc that holds the record's gold and sentences."""
-    parts = [(pair, " ".join(item.keys), item.id) for item in record.instances for pair in item.ranges]
+    parts = [
+        (pair, " ".join(item.keys), item.id) for item in record.instances for pair in item.ranges
+    ]
     parts += [((item.start, item.end), f"-{item.kind}", "") for item in record.senseless]
     doc = tokenize_around(nlp, record.text, [pair for pair, _, _ in parts])
     doc.spans[GOLD] = [

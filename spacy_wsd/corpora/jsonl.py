@@ -64,5 +64,7 @@ def _to_record(fields: dict[str, Any], name: str) -> Record:
         else:
             raise WsdError(f'{marked!r} needs a "key": a sense key, or null for no sense.')
     if fields.get("complete") is True:
-        record.senseless.extend(Senseless(*m.span(), "other") for m in _WORD.finditer("".join(rest)))
+        record.senseless.extend(
+            Senseless(*m.span(), "other") for m in _WORD.finditer("".join(rest))
+        )
     return record

@@ -20,7 +20,9 @@ _NEXT_WORD = re.compile(r" (\w+)")
 def cut_passages(record: Record, n_words: int, random: Random) -> Iterator[Record]:
     """Yield runs of whole sentences of up to `n_words`, and some sentences on their own."""
     text = record.text
-    inside = {i for item in record.instances for i in range(item.ranges[0][0] + 1, item.ranges[-1][1])}
+    inside = {
+        i for item in record.instances for i in range(item.ranges[0][0] + 1, item.ranges[-1][1])
+    }
     inside |= {i for item in record.senseless for i in range(item.start + 1, item.end)}
     starts: list[int] = []
     room = 0

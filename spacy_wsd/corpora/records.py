@@ -56,6 +56,10 @@ class Record:
                 replace(item, ranges=tuple(new for old in item.ranges for new in move(*old)))
                 for item in self.instances
             ],
-            [Senseless(*new, item.kind) for item in self.senseless for new in move(item.start, item.end)],
+            [
+                Senseless(*new, item.kind)
+                for item in self.senseless
+                for new in move(item.start, item.end)
+            ],
             id=self.id,
         )

@@ -3,7 +3,7 @@
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import IO
 from xml.etree.ElementTree import Element
@@ -23,6 +23,7 @@ _AUXILIARY = re.compile(
 )
 _ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)")
 _MAX_PARTICLE_DISTANCE = 8
+_HOLD_OUT_EVERY = 16
 
 
 def read_semcor(path: Path) -> Iterator[Record]:
@@ -40,6 +41,15 @@ def read_semcor(path: Path) -> Iterator[Record]:
                         yield from _read_file(entry, f"{path.as_posix()}/{name}")
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise WsdError(f"{path} is truncated or is not a zip file. Get a complete copy.") from error
+
+
+def split_semcor(records: Iterable[Record]) -> tuple[list[Record], list[Record]]:
+    """Return the documents that the bundled model trains on, and those held out from it."""
+    records = list(records)
+    # brownv tags only verbs, so it makes a poor test. Ids sort by genre, which spreads the rest.
+    fully_tagged = [record.id for record in records if not record.id.startswith("brownv")]
+    held_out = set(fully_tagged[_HOLD_OUT_EVERY // 2 :: _HOLD_OUT_EVERY])
+    return [r for r in records if r.id not in held_out], [r for r in records if r.id in held_out]
 
 
 def _read_file(file: IO[bytes], name: str) -> Iterator[Record]:

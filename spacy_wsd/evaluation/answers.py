@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations import doc_senses
 from ..corpora.docs import tokenize_around
 from ..corpora.keys import Keys
 from ..corpora.records import Record
@@ -30,7 +29,9 @@ def with_given_targets(nlp: Language, record: Record) -> Doc:
     """An untagged Doc that asks for the record's instances, by lemma and part of speech."""
     ranges = [pair for item in record.instances for pair in item.ranges]
     doc = tokenize_around(nlp, record.text, ranges)
-    set_targets(doc, [{"ranges": i.ranges, "lemma": i.lemma, "pos": i.pos} for i in record.instances])
+    set_targets(
+        doc, [{"ranges": i.ranges, "lemma": i.lemma, "pos": i.pos} for i in record.instances]
+    )
     return doc
 
 
@@ -47,7 +48,7 @@ def collect_answers(
     for record in records:
         given = with_given_targets(nlp, record)
         answers.first_sense |= dict(_first_senses(finder, given, record))
-        coverage = Coverage(doc_senses(nlp(record.text if raw_text else given)))
+        coverage = Coverage.of(nlp(record.text if raw_text else given))
         answers.model |= instance_keys(record, coverage)
         if raw_text:
             answers.senseless.add(record, coverage)

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..annotations import Annotation, doc_senses
+from ..annotations import doc_senses
 from ..corpora.docs import from_reference
 from ..corpora.records import Record
 from ..targets.target import Range
@@ -17,13 +18,18 @@ from ..targets.target import Range
 class Coverage:
     """Which annotations of a text lie on which characters."""
 
-    def __init__(self, annotations: Iterable[Annotation]) -> None:
+    def __init__(self, annotations: Iterable[tuple[Sequence[Range], str]]) -> None:
+        """Take each annotation's ranges and key."""
         self._keys = {
-            offset: item.key
-            for item in annotations
-            for start, end in item.ranges
+            offset: key
+            for ranges, key in annotations
+            for start, end in ranges
             for offset in range(start, end)
         }
+
+    @classmethod
+    def of(cls, doc: Doc) -> "Coverage":
+        return cls((sense.ranges, sense.key) for sense in doc_senses(doc))
 
     def keys_at(self, ranges: Sequence[Range]) -> tuple[str, ...]:
         found = (self._keys.get(offset) for start, end in ranges for offset in range(start, end))
@@ -49,7 +55,7 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
     tally = SenselessTally()
     for example in examples:
         record = from_reference(example.reference)
-        coverage = Coverage(doc_senses(example.predicted))
+        coverage = Coverage.of(example.predicted)
         tally.add(record, coverage)
         for item in record.instances:
             keys = coverage.keys_at(item.ranges)

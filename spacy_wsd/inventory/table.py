@@ -100,6 +100,16 @@ class Inventory:
         return self.hypernyms[start:end].tolist()
 
     def facts(self, sense: int) -> SenseFacts:
+        """Built once, so that all the Docs in memory share one copy."""
+        if sense not in self._facts:
+            self._facts[sense] = self._gather_facts(sense)
+        return self._facts[sense]
+
+    @cached_property
+    def _facts(self) -> dict[int, SenseFacts]:
+        return {}
+
+    def _gather_facts(self, sense: int) -> SenseFacts:
         synset = int(self.sense_synsets[sense])
         return SenseFacts(
             key=self.keys[sense],

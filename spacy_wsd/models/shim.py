@@ -113,9 +113,13 @@ class ModuleShim(PyTorchShim):
                 {"params": [p for p in dense if p.dim() <= 1], "weight_decay": 0.0},
             ]
             betas = (settings.b1, settings.b2)
-            self._optimizers = [torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)]
+            self._optimizers = [
+                torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)
+            ]
             if sparse:
-                self._optimizers.append(torch.optim.SparseAdam(sparse, betas=betas, eps=settings.eps))
+                self._optimizers.append(
+                    torch.optim.SparseAdam(sparse, betas=betas, eps=settings.eps)
+                )
         return self._optimizers
 
 

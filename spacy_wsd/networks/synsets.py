@@ -10,7 +10,9 @@ class SynsetTable(nn.Module):
 
     def __init__(self, n_synsets: int, width: int) -> None:
         super().__init__()
-        self.table = nn.Embedding(n_synsets, width, sparse=True, _weight=torch.empty(n_synsets, width))
+        self.table = nn.Embedding(
+            n_synsets, width, sparse=True, _weight=torch.empty(n_synsets, width)
+        )
 
     def forward(self, synsets: Tensor) -> Tensor:
         return normalize(self.table(synsets), dim=-1)
@@ -27,7 +29,13 @@ class GlossedSynsets(nn.Module):
     neighbours: Tensor
 
     def __init__(
-        self, n_synsets: int, width: int, *, gloss_width: int, n_neighbours: int, own_width: int = 64
+        self,
+        n_synsets: int,
+        width: int,
+        *,
+        gloss_width: int,
+        n_neighbours: int,
+        own_width: int = 64,
     ) -> None:
         super().__init__()
         self.register_buffer("glosses", torch.empty(n_synsets, gloss_width, dtype=torch.float16))

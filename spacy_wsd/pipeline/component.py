@@ -3,7 +3,6 @@
 import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,7 +34,6 @@ _MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its me
 _N_SAMPLE_DOCS = 8
 
 _load_lock = threading.Lock()
-_facts = lru_cache(maxsize=100_000)(Inventory.facts)
 
 
 class SenseTagger(TrainablePipe):
@@ -124,7 +122,7 @@ class SenseTagger(TrainablePipe):
         for doc, choices in zip(docs, scores, strict=True):
             clear_annotations(doc)
             for tokens, senses, probabilities in choices:
-                facts = [_facts(inventory, sense) for sense in senses]
+                facts = [inventory.facts(sense) for sense in senses]
                 ranges = character_ranges(doc, tokens)
                 add_annotation(doc, inventory.lexicon, ranges, facts, probabilities)
 
@@ -143,7 +141,9 @@ class SenseTagger(TrainablePipe):
         docs = [example.predicted for example in examples]
         if not any(docs):
             return losses
-        targets, gold = zip(*(_align(self.finder, eg, GoldReport()) for eg in examples), strict=True)
+        targets, gold = zip(
+            *(_align(self.finder, eg, GoldReport()) for eg in examples), strict=True
+        )
         set_dropout_rate(self.model, drop)
         named_losses, backprop = self.model.begin_update(Batch(self.inventory, docs, targets, gold))
         backprop(None)

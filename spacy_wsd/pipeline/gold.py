@@ -7,7 +7,6 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..corpora.records import Instance, Record
-from ..inventory import Inventory
 from ..models.bridge import Gold
 from ..targets.finder import TargetFinder
 from ..targets.given import name_target
@@ -69,13 +68,15 @@ def align_gold(
             accepted[tokens] = mask
         else:
             report.add(NAMED, item)
-            target = _name(finder, inventory, doc, tokens, known[0])
+            target = _name(finder, doc, tokens, known[0])
             named.append((target, _accepts(target, known)))
 
     gold = [
         accepted[target.tokens]
         if target.tokens in accepted
-        else _accepts(target, []) if _is_refuted(target, owners, senseless) else None
+        else _accepts(target, [])
+        if _is_refuted(target, owners, senseless)
+        else None
         for target in targets
     ]
     return targets + [target for target, _ in named], gold + [mask for _, mask in named]
@@ -88,12 +89,9 @@ def _accepts(target: Target, senses: list[int]) -> np.ndarray:
     return mask
 
 
-def _name(
-    finder: TargetFinder, inventory: Inventory, doc: Doc, tokens: tuple[int, ...], sense: int
-) -> Target:
-    facts = inventory.facts(sense)
-    text = doc[tokens[0] : tokens[-1] + 1].text
-    target = name_target(finder, doc, tokens, text, facts.lemma, facts.pos)
+def _name(finder: TargetFinder, doc: Doc, tokens: tuple[int, ...], sense: int) -> Target:
+    facts = finder.inventory.facts(sense)
+    target = name_target(finder, doc, tokens, facts.lemma, facts.pos)
     assert target is not None
     return target
 

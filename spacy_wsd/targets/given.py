@@ -5,6 +5,7 @@ from itertools import pairwise
 from operator import index
 from typing import Any
 
+from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..annotations import MAX_EXTENT
@@ -33,8 +34,13 @@ def check_ranges(ranges: Any, text: str) -> tuple[Range, ...]:
 
 
 def get_targets(doc: Doc) -> list[dict[str, Any]] | None:
-    targets = doc.user_data.get(_USER_DATA_KEY)
-    return None if targets is None else list(targets)
+    if _USER_DATA_KEY not in doc.user_data:
+        return None
+    checksum, targets = doc.user_data[_USER_DATA_KEY]
+    # `Span.as_doc` can copy them onto a part of the text, where their offsets mean nothing.
+    if checksum != hash_string(doc.text):
+        raise WsdError("This Doc's sense_targets were set for another text. Set them again.")
+    return list(targets)
 
 
 def set_targets(doc: Doc, targets: Iterable[Mapping[str, Any]] | None) -> None:
@@ -43,7 +49,10 @@ def set_targets(doc: Doc, targets: Iterable[Mapping[str, Any]] | None) -> None:
         doc.user_data.pop(_USER_DATA_KEY, None)
     else:
         text = doc.text
-        doc.user_data[_USER_DATA_KEY] = [_check(target, text) for target in targets]
+        doc.user_data[_USER_DATA_KEY] = (
+            hash_string(text),
+            [_check(item, text) for item in targets],
+        )
 
 
 def _check(target: Mapping[str, Any], text: str) -> dict[str, Any]:
@@ -74,8 +83,7 @@ def given_targets(finder: TargetFinder, doc: Doc, named: list[dict[str, Any]]) -
         taken.update(tokens)
         if len(doc[tokens[0] : tokens[-1] + 1].text) > MAX_EXTENT:
             raise WsdError(f"The target at {item['ranges']} is over {MAX_EXTENT} characters long.")
-        text = " ".join(_slice(doc, start, end) for start, end in item["ranges"])
-        if target := name_target(finder, doc, tokens, text, item["lemma"], item["pos"]):
+        if target := name_target(finder, doc, tokens, item["lemma"], item["pos"]):
             targets.append(target)
     return sorted(targets, key=lambda target: target.tokens)
 
@@ -84,12 +92,12 @@ def name_target(
     finder: TargetFinder,
     doc: Doc,
     tokens: tuple[int, ...],
-    text: str,
     lemma: str | None,
     pos: str | None,
 ) -> Target | None:
-    """The target whose candidates are those of `lemma`, or failing a lemma those of `text`."""
+    """The target whose candidates are those of `lemma`, or failing a lemma those of its text."""
     inventory = finder.inventory
+    text = "".join(doc[i].text_with_ws for i in tokens)
     inflections = dict(sorted(finder.index.read(text), reverse=True))
     entries = list(finder.index.entries(lemma) if lemma else inflections)
     entries = [entry for entry in entries if pos in (None, POS_TAGS[inventory.entry_pos[entry]])]
@@ -102,13 +110,6 @@ def name_target(
         return None
     readings = [(entry, inflections.get(entry, Inflection.UNKNOWN)) for entry in entries]
     return finder.make_target(doc, tokens, readings)._replace(optional=False)
-
-
-def _slice(doc: Doc, start: int, end: int) -> str:
-    """`doc.text[start:end]`, without building the whole text."""
-    span = doc.char_span(start, end, alignment_mode="expand")
-    assert span is not None
-    return span.text[max(start - span.start_char, 0) : end - span.start_char]
 
 
 Doc.set_extension("sense_targets", getter=get_targets, setter=set_targets, force=True)

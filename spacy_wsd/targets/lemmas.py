@@ -27,7 +27,8 @@ class LemmaIndex:
         self._entries: dict[str, tuple[int, ...]] = {}
         self._prefixes: set[str] = set()
         phrases = [
-            self._register(inventory.lemmas[sense]) for sense in inventory.entry_starts[:-1].tolist()
+            self._register(inventory.lemmas[sense])
+            for sense in inventory.entry_starts[:-1].tolist()
         ]
         for entry, phrase in enumerate(phrases):
             self._entries[phrase] = (*self._entries.get(phrase, ()), entry)

@@ -1,0 +1,118 @@
+import io
+import json
+import shutil
+
+import pytest
+from helpers import DATA, gold_keys
+
+from spacy_wsd.corpora.formats import read_corpus
+
+TEXT = "We sat on the bank of the river."
+XML, GOLD = DATA / "mini.data.xml", DATA / "mini.gold.key.txt"
+
+
+@pytest.fixture(autouse=True)
+def load_the_bundled_model_once(bundled, monkeypatch, tmp_path):
+    for command in ("tag", "evaluate"):
+        module = __import__(f"spacy_wsd.cli.{command}", fromlist=["load_pipeline"])
+        load = module.load_pipeline
+        shared = (bundled, bundled.get_pipe("wsd_tagger"))
+        monkeypatch.setattr(
+            module,
+            "load_pipeline",
+            lambda model, gpu, load=load, shared=shared: load(model, gpu) if model else shared,
+        )
+    monkeypatch.chdir(tmp_path)
+
+
+def test_table_without_a_lexicon(cli):
+    status, output, messages = cli("tag", "--text", TEXT)
+    assert status == 0
+    assert "bank.n.01" in output
+    assert "under slope.n.01" in output
+    assert messages.count("spacy-wsd wordnet install") == 1
+
+
+def test_standard_input_and_files_agree(cli, monkeypatch, tmp_path):
+    data = b"\xef\xbb\xbf" + TEXT.encode() + b"\r\n"
+    (tmp_path / "a b.txt").write_bytes(data)
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(data)))
+    output = cli("tag", "--format", "key")[1]
+    assert "d0.14-18 bank%1:17:01::\n" in output
+    assert cli("tag", "a b.txt", "--format", "key")[1] == output
+
+
+def test_tag_then_convert(cli, tmp_path):
+    (tmp_path / "in.jsonl").write_text(json.dumps({"text": TEXT, "page": 3}))
+    assert cli("tag", "in.jsonl", "--format", "jsonl", "--output", "out.jsonl")[:2] == (0, "")
+    line = json.loads((tmp_path / "out.jsonl").read_text())
+    assert (line["text"], line["page"]) == (TEXT, 3)
+    assert cli("convert", "out.jsonl", "--output", "train.spacy")[0] == 0
+    (record,) = read_corpus(tmp_path / "train.spacy")
+    assert gold_keys(record) == [(sense["text"], sense["key"]) for sense in line["senses"]]
+
+
+def test_tag_then_score_agrees_with_evaluate(cli, tmp_path):
+    shutil.copy(XML, tmp_path)
+    assert cli("tag", XML.name, "--format", "key", "--output", "answers.txt")[0] == 0
+    assert len((tmp_path / "answers.txt").read_text().splitlines()) == 5
+    report = json.loads(cli("score", GOLD, "answers.txt", GOLD, "--json")[1])
+    result = json.loads(cli("evaluate", XML, "--json")[1])[str(XML)]
+    assert report["answers"][0]["f1"] == result["f1"]
+    assert (result["first_sense_f1"], result["pos"]["NOUN"]["n_instances"]) == (80, 4)
+    assert 0 < report["p_value"] <= 1
+
+
+def test_evaluate_raw_text_counts_function_words(cli):
+    assert "function: 0 of 6" in cli("evaluate", XML, "--raw-text")[1]
+
+
+def test_convert_reports_unknown_keys(cli):
+    status, _, messages = cli("convert", DATA / "br-x01.xml", "--output", "a.spacy")
+    assert status == 0
+    assert "2 not used: their key is not in the inventory (such as see%2:99:00::" in messages
+
+
+def test_wordnet_commands(cli, inventory, tmp_path):
+    assert "installed already" in cli("wordnet", "install", "mini:1")[2]
+    assert cli("wordnet", "compile", "mini:1", "--output", "inventory")[0] == 0
+    assert (tmp_path / "inventory").read_bytes() == inventory.to_bytes()
+
+
+def test_a_failure_leaves_the_old_output(cli, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "a dog"}\n' * 100 + '{"text": "a c')
+    (tmp_path / "out.txt").write_text("old")
+    status, _, messages = cli("tag", "in.jsonl", "--output", "out.txt")
+    assert (status, (tmp_path / "out.txt").read_text()) == (1, "old")
+    assert "line 101" in messages
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.txt"]
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["tag", "absent.txt"], "not a file"),
+        (["tag", "latin.txt"], "not UTF-8"),
+        (["tag", "latin.txt", "--output", "latin.txt"], "also an input"),
+        (["tag", "--text", "a", "--format", "pdf"], "--format"),
+        (["tag", "--text", "a\udce9"], "not valid Unicode"),
+        (["tag", "--text", "a", "--model", "absent"], "Can't load 'absent'"),
+        (["tag", "--text", "a", "--model", "blank:de"], "language is 'de'"),
+        (["score", GOLD, "absent.txt"], "absent.txt"),
+        (["score", GOLD, "other.txt"], "No id"),
+        (["convert", "plain.jsonl", "--output", "a.spacy"], "no gold senses"),
+        (["convert", "other.txt", "--output", "a.spacy"], "Can't tell the format"),
+        (["evaluate", "plain.jsonl"], "no gold senses"),
+        (["train", "absent.cfg", "--output", "run"], "absent.cfg"),
+        (["wordnet", "install", "--from", "other.txt"], "not a WN-LMF"),
+        (["wordnet", "compile", "--output", "a"], "spacy-wsd wordnet install"),
+    ],
+)
+def test_a_mistake_gets_one_line(cli, tmp_path, args, message):
+    (tmp_path / "latin.txt").write_bytes("café".encode("latin-1"))
+    (tmp_path / "other.txt").write_text("stranger key\n")
+    (tmp_path / "plain.jsonl").write_text('{"text": "a dog"}\n')
+    status, output, messages = cli(*args)
+    assert (status > 0, output, messages.count("\n")) == (True, "", 1)
+    assert message in messages
+    assert not (tmp_path / "a.spacy").exists()

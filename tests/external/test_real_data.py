@@ -1,0 +1,91 @@
+"""Checks on the real corpora, in `assets/`, and with `en_core_web_sm`."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+import spacy
+from helpers import ROOT, keys
+
+from spacy_wsd.corpora.formats import read_corpus
+from spacy_wsd.corpora.keys import read_keys
+from spacy_wsd.corpora.semcor import split_semcor
+from spacy_wsd.evaluation.answers import collect_answers
+from spacy_wsd.evaluation.scores import score
+
+pytestmark = pytest.mark.external
+
+ASSETS = ROOT / "assets"
+GOLD = ASSETS / "ALL.gold.key.txt"
+
+
+def python(*args, **options):
+    return subprocess.check_output([sys.executable, *args], text=True, **options)
+
+
+def test_the_assets_pass_their_check():
+    assert "hold the expected data" in python(ROOT / "scripts" / "check_assets.py", ASSETS)
+
+
+@pytest.mark.parametrize(
+    ("system", "f1"), [("glossbert", "76.9"), ("ewiser", "78.3"), ("bem", "79.0"), ("esc", "80.7")]
+)
+def test_published_answers_get_their_published_f1(cli, system, f1):
+    assert cli("score", GOLD, ASSETS / f"{system}.ALL.key.txt")[1].split()[-1] == f1
+
+
+def test_f1_on_all_and_the_stored_answers(cli, tmp_path):
+    cli("tag", ASSETS / "ALL.data.xml", "--format", "key", "--output", tmp_path / "keys")
+    answers = read_keys(tmp_path / "keys")
+    assert score(read_keys(GOLD), answers).f1 >= 76.0
+    stored = read_keys(ROOT / "benchmarks" / "answers" / "ALL.bundled.key.txt.gz")
+    assert score(stored, answers).f1 > 99.9
+
+
+def test_raw_text_recall_on_all(cli):
+    (result,) = json.loads(
+        cli("evaluate", ASSETS / "ALL.data.xml", "--raw-text", "--json")[1]
+    ).values()
+    assert result["recall"] >= 71.0
+    assert round(result["first_sense_f1"], 1) == 65.2
+
+
+def test_senseless_words_of_held_out_semcor(bundled):
+    _, records = split_semcor(read_corpus(ASSETS / "semcor.zip"))
+    finder = bundled.get_pipe("wsd_tagger").finder
+    tally = collect_answers(bundled, finder, records, raw_text=True).senseless
+    kinds = ("function", "auxiliary", "name")
+    assert sum(tally.tagged[k] for k in kinds) <= 0.03 * sum(tally.total[k] for k in kinds)
+
+
+def test_cases(bundled):
+    failed = []
+    for line in (ASSETS / "cases.jsonl").read_text("utf-8").splitlines():
+        case = json.loads(line)
+        places = list(re.finditer(rf"\b{re.escape(case['word'])}\b", case["text"]))
+        span = bundled(case["text"]).char_span(*places[case["occurrence"] - 1].span())
+        found = [token._.sense.key for token in span if token._.sense]
+        accept = tuple(case["accept"])
+        if not (any(key.startswith(accept) for key in found) if accept else not found):
+            failed.append((case["text"], case["word"], found))
+    assert len(failed) <= 2, failed
+
+
+def test_en_core_web_sm_changes_no_sense_even_with_merged_entities(bundled):
+    text = next(read_corpus(ASSETS / "semeval2007.data.xml")).text
+    nlp = spacy.load("en_core_web_sm")
+    nlp.add_pipe("wsd_tagger")
+    nlp.add_pipe("merge_entities")
+    merged, plain = nlp(text), bundled(text)
+    assert len(merged) < len(plain)
+    assert keys(merged) == keys(plain)
+
+
+def test_definitions_after_installing_wordnet(tmp_path):
+    env = os.environ | {"WN_DATA_DIR": str(tmp_path / "new" / "wn")}
+    python("-m", "spacy_wsd", "wordnet", "install", "--from", ASSETS / "omw-en-2.0.tar.xz", env=env)
+    table = python("-m", "spacy_wsd", "tag", "--text", "We sat on the bank of the river.", env=env)
+    assert "sloping land" in table

@@ -1,0 +1,58 @@
+"""A tiny training set, and shorthands that the tests share."""
+
+import re
+from pathlib import Path
+
+from spacy.training import Example
+
+from spacy_wsd.corpora.docs import to_reference
+from spacy_wsd.corpora.records import Instance, Record, Senseless
+
+ROOT = Path(__file__).parent.parent
+DATA = ROOT / "tests" / "data"
+
+# [word|key] is an instance, whose parts share their key; [word|] has no sense.
+MARKED = [
+    "We [saw|see%2:39:00::] [geese|goose%1:05:00::] on the river [bank|bank%1:17:01::].",
+    "The [bank|bank%1:14:00::] lent money for a [saw|saw%1:06:00::].",
+    "They [called|call_off%2:41:00::] the game [off|call_off%2:41:00::].",
+    "You [can|] eat [ice cream|ice_cream%1:13:00::] in [Turkey|turkey%1:15:00::].",
+    "A [can|can%1:06:00::] of roast [turkey|turkey%1:05:00::].",
+]
+
+
+def parse(marked):
+    text, parts, senseless = "", {}, []
+    for i, piece in enumerate(re.split(r"\[(.*?)\]", marked)):
+        word, _, key = piece.partition("|")
+        place = (len(text), len(text) + len(word))
+        if i % 2 and key:
+            parts.setdefault(key, []).append(place)
+        elif i % 2:
+            senseless.append(Senseless(*place, "function"))
+        text += word
+    instances = [
+        Instance.from_keys(f"t{i}", tuple(ranges), (key,))
+        for i, (key, ranges) in enumerate(parts.items())
+    ]
+    return Record(text, instances, senseless)
+
+
+RECORDS = [parse(marked) for marked in MARKED]
+TEXTS = [record.text for record in RECORDS]
+
+
+def examples(nlp, records=RECORDS):
+    return [Example(nlp.make_doc(record.text), to_reference(nlp, record)) for record in records]
+
+
+def keys(doc):
+    return [(sense.text, sense.key) for sense in doc._.senses]
+
+
+def marked_text(record, item):
+    return " ".join(record.text[start:end] for start, end in item.ranges)
+
+
+def gold_keys(record):
+    return [(marked_text(record, item), item.keys[0]) for item in record.instances]

@@ -1,0 +1,142 @@
+"""One suite for every shipped config, each trained by spaCy on the miniature lexicon."""
+
+import io
+import pickle
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import spacy
+from helpers import DATA, RECORDS, ROOT, TEXTS, examples, gold_keys, keys, parse
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+from spacy.util import load_config, load_model_from_config
+
+from spacy_wsd import WsdError
+from spacy_wsd.corpora.records import Record
+from spacy_wsd.pipeline.bundled import FOLDER
+
+EXPECTED = [gold_keys(record) for record in RECORDS]
+
+
+@pytest.fixture(scope="module", params=["demo", "tagger", "transformer"])
+def config(request, overrides):
+    config = load_config(ROOT / "configs" / f"{request.param}.cfg", overrides[request.param])
+    inventory = {"@misc": "spacy-wsd.LexiconInventory.v1", "lexicon": "mini:1"}
+    config.setdefault("initialize", {"components": {"wsd_tagger": {"inventory": inventory}}})
+    return config
+
+
+@pytest.fixture(scope="module")
+def trained(config, tmp_path_factory):
+    return train(init_nlp(config), tmp_path_factory.mktemp("run"), stdout=io.StringIO())
+
+
+@pytest.fixture
+def nlp(trained):
+    return trained[0]
+
+
+@pytest.fixture
+def folder(trained):
+    return trained[1]
+
+
+def scores(doc):
+    return [sense.score for sense in doc._.senses]
+
+
+def test_it_learns_its_training_set(nlp):
+    assert [keys(nlp(text)) for text in TEXTS] == EXPECTED
+    assert nlp.meta["performance"]["wsd_f"] == 1
+
+
+def test_batches_threads_and_processes_change_nothing(nlp):
+    texts = ["", *TEXTS, " ".join(TEXTS), "\n", TEXTS[0]]
+    alone = [nlp(text) for text in texts]
+    with ThreadPoolExecutor(4) as pool:
+        threaded = list(pool.map(nlp, texts))
+    for docs in (nlp.pipe(texts), threaded, nlp.pipe(texts, n_process=2, batch_size=2)):
+        for doc, expected in zip(docs, alone, strict=True):
+            assert keys(doc) == keys(expected)
+            assert scores(doc) == pytest.approx(scores(expected), abs=2e-4)
+
+
+def test_saving_changes_nothing(nlp, folder):
+    from_bytes = load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
+    loaded = spacy.load(folder)
+    for copy in (loaded, from_bytes, pickle.loads(pickle.dumps(loaded))):
+        for text in TEXTS:
+            assert [s.to_dict() for s in copy(text)._.senses] == [
+                s.to_dict() for s in nlp(text)._.senses
+            ]
+
+
+def test_a_compact_model_agrees_and_still_trains(folder, tmp_path):
+    nlp = spacy.load(folder)
+    nlp.get_pipe("wsd_tagger").compact()
+    nlp.to_disk(tmp_path)
+    nlp = spacy.load(tmp_path)
+    assert [keys(nlp(text)) for text in TEXTS] == EXPECTED
+    corrected = parse("The [bank|bank%1:17:01::] lent money for a saw.")
+    optimizer = nlp.create_optimizer()
+    optimizer.learn_rate = 0.003
+    for _ in range(100):
+        nlp.update(examples(nlp, [corrected]), sgd=optimizer)
+    assert keys(nlp(corrected.text))[0] == ("bank", "bank%1:17:01::")
+
+
+@pytest.mark.parametrize("filler", ["They ate. ", "qzxj ", "x" * 900 + " "], ids=range(3))
+def test_the_last_word_of_a_long_text_gets_a_vector(nlp, filler):
+    doc = nlp(filler * 400 + "bank")
+    (vectors,) = nlp.get_pipe("wsd_tagger").model.get_ref("tok2vec").predict([doc])
+    assert abs(vectors).sum(axis=1).all()
+
+
+def test_an_update_without_gold_or_words_has_no_loss(folder):
+    nlp = spacy.load(folder)
+    batch = examples(nlp, [Record("They ate."), Record("A bank.")])
+    assert nlp.update(batch)["wsd_tagger"] == 0
+    assert nlp.update(batch + examples(nlp, [Record(""), RECORDS[0]]))["wsd_tagger"] > 0
+
+
+@pytest.mark.parametrize("part", ["cfg", "inventory", "encoder", "network"])
+def test_a_truncated_model(folder, tmp_path, part):
+    path = shutil.copytree(folder, tmp_path / "model") / "wsd_tagger" / part
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(WsdError, match=rf"{part}.*truncated"):
+        spacy.load(tmp_path / "model")
+
+
+def test_another_inventory(folder, tmp_path):
+    shutil.copy(FOLDER / "inventory", shutil.copytree(folder, tmp_path / "model") / "wsd_tagger")
+    with pytest.raises(WsdError, match="another inventory"):
+        spacy.load(tmp_path / "model")
+
+
+def test_an_untrained_config_gets_no_bundled_weights(config):
+    tagger = load_model_from_config(config, auto_fill=True).get_pipe("wsd_tagger")
+    with pytest.raises(WsdError, match="spacy train"):
+        tagger.warm_up()
+
+
+@pytest.mark.parametrize(
+    ("record", "message"),
+    [(Record("A bank."), "no gold senses"), (parse("A [bank|b:1]."), "no gold key fits")],
+)
+def test_training_needs_gold(config, record, message):
+    nlp = load_model_from_config(config, auto_fill=True)
+    with pytest.raises(WsdError, match=message):
+        nlp.initialize(lambda: examples(nlp, [record]))
+
+
+def test_evaluate(cli, folder):
+    status, output, _ = cli("evaluate", DATA / "mini.data.xml", "--model", folder)
+    assert status == 0
+    assert output.splitlines()[-1].split() == ["VERB", "1", "100.0", "100.0", "100.0", "100.0"]
+
+
+@pytest.mark.parametrize("config", ["transformer"], indirect=True)
+def test_a_listener_without_its_transformer(nlp):
+    with nlp.select_pipes(disable="transformer"), pytest.raises(WsdError, match="only zeros"):
+        nlp(TEXTS[0])

@@ -1,0 +1,32 @@
+"""Files that users stored with a release must open in every later one.
+
+Never regenerate `data/stored/v1`. A new format adds a folder, and a migration.
+"""
+
+import spacy
+from helpers import DATA, RECORDS, TEXTS, gold_keys, keys
+from spacy.tokens import DocBin
+
+from spacy_wsd.corpora.formats import read_corpus
+
+FOLDER = DATA / "stored" / "v1"
+EXPECTED = [gold_keys(record) for record in RECORDS]
+
+
+def test_pipeline():
+    nlp = spacy.blank("en")
+    model = {"sense_width": 16, "tok2vec": {"name": "tiny-bert"}}
+    nlp.add_pipe("wsd_tagger", config={"model": model}).from_disk(FOLDER / "wsd_tagger")
+    assert [keys(doc) for doc in nlp.pipe(TEXTS)] == EXPECTED
+
+
+def test_docs(blank):
+    docs = list(DocBin().from_disk(FOLDER / "tagged.spacy").get_docs(blank.vocab))
+    assert [keys(doc) for doc in docs] == EXPECTED
+    assert docs[0]._.senses[-1].definition == "the ground along a river"
+
+
+def test_corpus():
+    records = list(read_corpus(FOLDER / "corpus.spacy"))
+    assert [gold_keys(record) for record in records] == EXPECTED
+    assert [record.senseless for record in records] == [record.senseless for record in RECORDS]

@@ -1,0 +1,67 @@
+import pytest
+import spacy
+from helpers import ROOT
+from spacy.util import load_config
+
+from spacy_wsd import WsdError
+from spacy_wsd.training.checkpoints import RunFolder
+from spacy_wsd.training.loop import train
+
+
+@pytest.fixture
+def config(overrides):
+    short = {
+        "training.max_steps": 9,
+        "training.eval_frequency": 3,
+        "training.dropout": 0.2,
+        "training.batcher.size": 10,
+    }
+    return load_config(ROOT / "configs" / "tagger.cfg", overrides["tagger"] | short)
+
+
+def snapshot(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def last_weights(folder):
+    return spacy.load(folder / "checkpoints" / "step-9").get_pipe("wsd_tagger").to_bytes()
+
+
+def test_a_stopped_run_ends_with_the_same_weights(config, tmp_path, monkeypatch, capsys):
+    train(config, tmp_path / "whole")
+    save = RunFolder.save
+
+    def die_while_saving(self, nlp, step, score):
+        if step == 6:
+            self.checkpoint(step).mkdir()
+            raise KeyboardInterrupt
+        save(self, nlp, step, score)
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(RunFolder, "save", die_while_saving)
+        train(config, tmp_path / "stopped")
+    train(config, tmp_path / "stopped")
+    assert "Going on from step 3." in capsys.readouterr().err
+    assert last_weights(tmp_path / "stopped") == last_weights(tmp_path / "whole")
+
+
+def test_a_rerun_touches_nothing(config, tmp_path):
+    best = train(config, tmp_path)
+    before = snapshot(tmp_path)
+    assert train(config, tmp_path) == best
+    config["system"]["seed"] = 1
+    with pytest.raises(WsdError, match="another config or corpus"):
+        train(config, tmp_path)
+    assert snapshot(tmp_path) == before
+
+
+def test_a_folder_from_spacy_train_is_left_alone(config, tmp_path):
+    (tmp_path / "model-best").mkdir()
+    with pytest.raises(WsdError, match="already holds a model"):
+        train(config, tmp_path)
+
+
+def test_glosses_of_another_inventory(config, tmp_path):
+    config["paths"]["inventory"] = str(ROOT / "spacy_wsd" / "bundled" / "inventory")
+    with pytest.raises(WsdError, match="made for another inventory"):
+        train(config, tmp_path)
