@@ -141,7 +141,8 @@ def token_sense(token: Token) -> Annotation | None:
     return None if best is None or token.is_space else _read(doc, *best)
 
 
-def _key(offset: int) -> tuple[str, str, int, None]:
+def _key(offset: int) -> Any:
+    """Where spaCy keeps the extension of the token at this offset."""
     return ("._.", _EXTENSION, offset, None)
 
 

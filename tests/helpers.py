@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pytest
 from spacy.training import Example
 
 from spacy_wsd.corpora.docs import to_reference
@@ -48,6 +49,13 @@ def examples(nlp, records=RECORDS):
 
 def keys(doc):
     return [(sense.text, sense.key) for sense in doc._.senses]
+
+
+def assert_same_senses(docs, expected_docs):
+    for doc, expected in zip(docs, expected_docs, strict=True):
+        assert keys(doc) == keys(expected)
+        scores = [sense.score for sense in expected._.senses]
+        assert [sense.score for sense in doc._.senses] == pytest.approx(scores, abs=2e-4)
 
 
 def marked_text(record, item):

@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, TypeVar, cast
 
 import spacy
 import typer
@@ -58,9 +58,9 @@ def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseT
         ) from error
     taggers = [component for _, component in nlp.pipeline if isinstance(component, SenseTagger)]
     if not taggers:
+        taggers = [cast(SenseTagger, nlp.add_pipe("wsd_tagger"))]
         if model is not None:
             say(f"{model} has no sense tagger, so the bundled one runs after it.")
-        taggers = [nlp.add_pipe("wsd_tagger")]
     if not {"parser", "ner"} & {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}:
         nlp.max_length = sys.maxsize  # the limit guards only those two components' memory
     return nlp, taggers[-1]

@@ -67,10 +67,10 @@ def _summarise(answers: Answers) -> dict[str, Any]:
 
 
 def _format(name: str, result: dict[str, Any]) -> str:
-    rows = [(name, "INSTANCES", "PRECISION", "RECALL", "F1", "FIRST SENSE")]
+    rows: list[tuple[str, ...]] = [(name, "INSTANCES", "PRECISION", "RECALL", "F1", "FIRST SENSE")]
     for label, row in {"all": result, **result["sets"], **result["pos"]}.items():
         rates = (f"{row[rate]:.1f}" for rate in ("precision", "recall", "f1", "first_sense_f1"))
-        rows.append((label, str(row["n_instances"]), *rates))  # type: ignore[arg-type]
+        rows.append((label, str(row["n_instances"]), *rates))
     return format_table(rows) + "".join(
         f"Wrongly given a sense, {kind}: {n['n_tagged']} of {n['n_words']} "
         f"({n['n_tagged'] / n['n_words']:.1%})\n"

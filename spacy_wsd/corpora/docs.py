@@ -8,7 +8,7 @@ A stretch with no sense has a label such as `-function` and no `kb_id`.
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin, Span
@@ -51,7 +51,8 @@ def to_reference(nlp: Language, record: Record) -> Doc:
         for (start, end), label, name in parts
     ]
     starts = set(record.sentence_starts or [doc[i].idx for i in sentence_starts(doc)])
-    flags = doc.to_array(["IDX"])
+    flags: Any = doc.to_array(["IDX"])
+    # spaCy reads 1 as a sentence start, and an unsigned -1 as none.
     flags[:] = [1 if int(offset) in starts else 2**64 - 1 for offset in flags]
     return doc.from_array(["SENT_START"], flags) if len(doc) else doc
 

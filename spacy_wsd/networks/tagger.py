@@ -1,7 +1,7 @@
 """The network of `wsd_tagger`: each target is classified on its own."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -129,7 +129,8 @@ class Tagger(Network):
         synsets = torch.arange(self.spec["n_synsets"], device=self.ranks.device)
         weights = {k: v for k, v in self.state_dict().items() if not k.startswith("synsets.")}
         weights["synsets.table.weight"] = torch.cat([self.synsets(s) for s in synsets.split(8192)])
-        tagger = Tagger(**self.spec | {"glosses": None})
+        spec: dict[str, Any] = self.spec | {"glosses": None}
+        tagger = Tagger(**spec)
         tagger.load_state_dict(weights, assign=True)
         return tagger
 

@@ -66,7 +66,7 @@ class SenseTagger(TrainablePipe):
         self.vocab = vocab
         self.model = model
         self.name = name
-        self.cfg = {"threshold": threshold, "top_k": top_k}
+        self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k}
         self.scorer = scorer
         self._load_default = load_default
         self._finder: TargetFinder | None = None

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping
 from itertools import pairwise
 from operator import index
 from typing import Any
+from zlib import crc32
 
-from spacy.strings import hash_string
 from spacy.tokens import Doc
 
 from ..annotations import MAX_EXTENT
@@ -38,7 +38,7 @@ def get_targets(doc: Doc) -> list[dict[str, Any]] | None:
         return None
     checksum, targets = doc.user_data[_USER_DATA_KEY]
     # `Span.as_doc` can copy them onto a part of the text, where their offsets mean nothing.
-    if checksum != hash_string(doc.text):
+    if checksum != crc32(doc.text.encode()):
         raise WsdError("This Doc's sense_targets were set for another text. Set them again.")
     return list(targets)
 
@@ -50,7 +50,7 @@ def set_targets(doc: Doc, targets: Iterable[Mapping[str, Any]] | None) -> None:
     else:
         text = doc.text
         doc.user_data[_USER_DATA_KEY] = (
-            hash_string(text),
+            crc32(text.encode()),
             [_check(item, text) for item in targets],
         )
 

@@ -36,7 +36,7 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
         return run.best_model
     nlp = init_nlp(config, use_gpu=gpu_id)
     filled = nlp.config.interpolate()
-    settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)  # type: ignore[arg-type]
+    settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = resolve_dot_names(
         filled, [settings["train_corpus"], settings["dev_corpus"]]
     )

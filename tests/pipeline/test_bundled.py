@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
-from helpers import examples, keys, parse
+from helpers import assert_same_senses, examples, keys, parse
 
 from spacy_wsd import WsdError
 
@@ -18,10 +18,6 @@ TEXTS = [TEXT, "", "The bank raised its interest rates. " * 30, "Mice eat ice cr
 def sense_of(doc, word):
     start = doc.text.index(word)
     return doc.char_span(start, start + len(word), alignment_mode="expand")[0]._.sense
-
-
-def summary(doc):
-    return keys(doc), pytest.approx([sense.score for sense in doc._.senses], abs=2e-4)
 
 
 def tagger(**config):
@@ -126,12 +122,12 @@ def test_given_targets(bundled):
 
 
 def test_batches_threads_and_saving_change_nothing(bundled, tmp_path):
-    expected = [summary(bundled(text)) for text in TEXTS]
-    assert [summary(doc) for doc in bundled.pipe(TEXTS)] == expected
+    expected = [bundled(text) for text in TEXTS]
+    assert_same_senses(bundled.pipe(TEXTS), expected)
     with ThreadPoolExecutor(4) as pool:
-        assert [summary(doc) for doc in pool.map(tagger(), TEXTS)] == expected
+        assert_same_senses(pool.map(tagger(), TEXTS), expected)
     tagger().to_disk(tmp_path)
-    assert [summary(doc) for doc in spacy.load(tmp_path).pipe(TEXTS)] == expected
+    assert_same_senses(spacy.load(tmp_path).pipe(TEXTS), expected)
     assert max(path.stat().st_size for path in tmp_path.rglob("*")) < 50e6
 
 
@@ -139,9 +135,9 @@ def test_batches_threads_and_saving_change_nothing(bundled, tmp_path):
     "method", sorted({"fork", "spawn"} & {*multiprocessing.get_all_start_methods()})
 )
 def test_processes_change_nothing(bundled, method, monkeypatch):
-    expected = [summary(bundled(text)) for text in TEXTS]
+    expected = [bundled(text) for text in TEXTS]
     monkeypatch.setattr("spacy.language.mp", multiprocessing.get_context(method))
-    assert [summary(doc) for doc in bundled.pipe(TEXTS, n_process=2, batch_size=1)] == expected
+    assert_same_senses(bundled.pipe(TEXTS, n_process=2, batch_size=1), expected)
 
 
 def test_it_can_be_fine_tuned():

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
-from helpers import DATA, RECORDS, ROOT, TEXTS, examples, gold_keys, keys, parse
+from helpers import DATA, RECORDS, ROOT, TEXTS, assert_same_senses, examples, gold_keys, keys, parse
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 from spacy.util import load_config, load_model_from_config
@@ -42,10 +42,6 @@ def folder(trained):
     return trained[1]
 
 
-def scores(doc):
-    return [sense.score for sense in doc._.senses]
-
-
 def test_it_learns_its_training_set(nlp):
     assert [keys(nlp(text)) for text in TEXTS] == EXPECTED
     assert nlp.meta["performance"]["wsd_f"] == 1
@@ -57,9 +53,7 @@ def test_batches_threads_and_processes_change_nothing(nlp):
     with ThreadPoolExecutor(4) as pool:
         threaded = list(pool.map(nlp, texts))
     for docs in (nlp.pipe(texts), threaded, nlp.pipe(texts, n_process=2, batch_size=2)):
-        for doc, expected in zip(docs, alone, strict=True):
-            assert keys(doc) == keys(expected)
-            assert scores(doc) == pytest.approx(scores(expected), abs=2e-4)
+        assert_same_senses(docs, alone)
 
 
 def test_saving_changes_nothing(nlp, folder):
