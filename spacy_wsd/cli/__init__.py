@@ -1,5 +1,6 @@
 """The `spacy-wsd` command. Results go to standard output, all else to standard error."""
 
+import io
 import os
 import sys
 
@@ -30,6 +31,8 @@ app.add_typer(wordnet.app, name="wordnet")
 
 def main(args: list[str] | None = None) -> None:
     args = sys.argv[1:] if args is None else args
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         status = app(args or ["--help"], prog_name="spacy-wsd", standalone_mode=False)
         sys.stdout.flush()

@@ -23,7 +23,8 @@ def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
             fields = json.loads(line)
         except (ValueError, RecursionError) as error:
             raise WsdError(
-                f"{path}, line {number}: not one complete JSON object. Is the file truncated?"
+                f"{path}, line {number}: expected one whole JSON object on each line. "
+                "Is the file truncated, or not JSONL?"
             ) from error
         if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
             raise WsdError(f'{path}, line {number}: expected an object with a "text" string.')

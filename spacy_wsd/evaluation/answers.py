@@ -1,7 +1,7 @@
 """Running a pipeline over a corpus, and collecting its answers."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from spacy.language import Language
 from spacy.tokens import Doc
@@ -45,7 +45,11 @@ def collect_answers(
 ) -> Answers:
     """With `raw_text`, the pipeline gets each document as one plain string and nothing else."""
     answers = Answers()
-    for record in records:
+    for number, record in enumerate(records):
+        if any(item.id in answers.gold for item in record.instances):
+            # Corpora that were converted into one file may use the same ids.
+            renamed = [replace(item, id=f"{item.id}#{number}") for item in record.instances]
+            record = replace(record, instances=renamed)
         given = with_given_targets(nlp, record)
         answers.first_sense |= dict(_first_senses(finder, given, record))
         coverage = Coverage.of(nlp(record.text if raw_text else given))

@@ -30,6 +30,8 @@ from .checkpoints import RunFolder
 
 def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     """Train until the config's limits, and return the folder of the best model."""
+    if config.get("training", {}).get("optimizer", {}).get("use_averages"):
+        raise WsdError("use_averages has no effect on PyTorch weights. Set it to false.")
     run = RunFolder(output, _digest(config))
     if run.is_finished:
         _say(f"This run has finished already. Its best model is {run.best_model}.")
@@ -122,8 +124,6 @@ def _digest(config: Config) -> str:
         if path := filled.get("paths", {}).get(name):
             for file in corpus_files(Path(path)):
                 digest.update(file.read_bytes())
-    if filled["training"].get("optimizer", {}).get("use_averages"):
-        raise WsdError("use_averages has no effect on PyTorch weights. Set it to false.")
     return digest.hexdigest()[:16]
 
 

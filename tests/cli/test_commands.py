@@ -1,11 +1,14 @@
 import io
 import json
 import shutil
+import sys
 
 import pytest
 from helpers import DATA, gold_keys
 
+from spacy_wsd.cli.common import load_pipeline
 from spacy_wsd.corpora.formats import read_corpus
+from spacy_wsd.models.glosses import read_glosses
 
 TEXT = "We sat on the bank of the river."
 XML, GOLD = DATA / "mini.data.xml", DATA / "mini.gold.key.txt"
@@ -13,15 +16,11 @@ XML, GOLD = DATA / "mini.data.xml", DATA / "mini.gold.key.txt"
 
 @pytest.fixture(autouse=True)
 def load_the_bundled_model_once(bundled, monkeypatch, tmp_path):
+    def load(model, gpu_id):
+        return load_pipeline(model) if model else (bundled, bundled.get_pipe("wsd_tagger"))
+
     for command in ("tag", "evaluate"):
-        module = __import__(f"spacy_wsd.cli.{command}", fromlist=["load_pipeline"])
-        load = module.load_pipeline
-        shared = (bundled, bundled.get_pipe("wsd_tagger"))
-        monkeypatch.setattr(
-            module,
-            "load_pipeline",
-            lambda model, gpu, load=load, shared=shared: load(model, gpu) if model else shared,
-        )
+        monkeypatch.setattr(sys.modules[f"spacy_wsd.cli.{command}"], "load_pipeline", load)
     monkeypatch.chdir(tmp_path)
 
 
@@ -67,16 +66,27 @@ def test_evaluate_raw_text_counts_function_words(cli):
     assert "function: 0 of 6" in cli("evaluate", XML, "--raw-text")[1]
 
 
+def test_evaluate_keeps_instances_that_share_an_id(cli):
+    cli("convert", XML, XML, "--output", "twice.spacy")
+    assert (
+        json.loads(cli("evaluate", "twice.spacy", "--json")[1])["twice.spacy"]["n_instances"] == 10
+    )
+
+
 def test_convert_reports_unknown_keys(cli):
     status, _, messages = cli("convert", DATA / "br-x01.xml", "--output", "a.spacy")
     assert status == 0
     assert "2 not used: their key is not in the inventory (such as see%2:99:00::" in messages
 
 
-def test_wordnet_commands(cli, inventory, tmp_path):
+def test_wordnet_commands(cli, inventory, tiny_bert, tmp_path):
     assert "installed already" in cli("wordnet", "install", "mini:1")[2]
     assert cli("wordnet", "compile", "mini:1", "--output", "inventory")[0] == 0
     assert (tmp_path / "inventory").read_bytes() == inventory.to_bytes()
+    assert cli("wordnet", "embed", "inventory", "--encoder", tiny_bert, "-o", "glosses")[0] == 0
+    vectors, neighbours = read_glosses(tmp_path / "glosses", inventory)
+    assert vectors.shape == (inventory.n_synsets, 32)
+    assert inventory.names[neighbours[inventory.names.index("bank.n.01"), 0]] == "place.n.01"
 
 
 def test_a_failure_leaves_the_old_output(cli, tmp_path):
