@@ -53,6 +53,7 @@ class ModuleShim(PyTorchShim):
         parameters = [p for p in self._parameters() if p.grad is not None]
         if not parameters:
             return
+        self.set_training(True)  # an annotating component has predicted since its update
         if optimizer.grad_clip:
             dense = [p for p in parameters if p.grad is not None and not p.grad.is_sparse]
             nn.utils.clip_grad_norm_(dense, optimizer.grad_clip)

@@ -12,8 +12,8 @@ from .base import Stored
 from .pretrained import load_pretrained
 
 MAX_TOKEN_PIECES = 24
-_MAX_GROUP_PIECES = 1024
-_MAX_PADDING = 0.08  # of a group; a very small group may have more
+_MAX_GROUP_PIECES = 2048
+_MAX_PADDING = 0.02  # of a group; a very small group may have more
 _CACHE_SIZE = 100_000
 
 
@@ -64,6 +64,17 @@ class PieceTransformer(Stored):
         weights = transformer.state_dict()
         module.transformer.load_state_dict({k: weights[k] for k in module.transformer.state_dict()})
         return module
+
+    def train(self, mode: bool = True) -> "PieceTransformer":
+        """Also lay the matrices out for the mode. No value changes.
+
+        A CPU multiplies faster by column-major ones; optimizers need them row-major.
+        """
+        for layer in self.modules():
+            if isinstance(layer, nn.Linear):
+                weight = layer.weight.data
+                layer.weight.data = weight.contiguous() if mode else weight.T.contiguous().T
+        return super().train(mode)
 
     def split(self, word: str) -> list[int]:
         """The pieces of one token, which starts with a space unless it is glued on."""

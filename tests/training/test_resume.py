@@ -45,6 +45,13 @@ def test_a_stopped_run_ends_with_the_same_weights(config, tmp_path, monkeypatch,
     assert last_weights(tmp_path / "stopped") == last_weights(tmp_path / "whole")
 
 
+def test_predicting_between_update_and_step_changes_no_weight(config, tmp_path):
+    train(config, tmp_path / "plain")
+    config["training"]["annotating_components"] = ["wsd_tagger"]
+    train(config, tmp_path / "annotating")
+    assert last_weights(tmp_path / "annotating") == last_weights(tmp_path / "plain")
+
+
 def test_a_rerun_touches_nothing(config, tmp_path):
     best = train(config, tmp_path)
     before = snapshot(tmp_path)
