@@ -67,10 +67,11 @@ def test_evaluate_raw_text_counts_function_words(cli):
 
 
 def test_evaluate_keeps_instances_that_share_an_id(cli):
-    cli("convert", XML, XML, "--output", "twice.spacy")
-    assert (
-        json.loads(cli("evaluate", "twice.spacy", "--json")[1])["twice.spacy"]["n_instances"] == 10
-    )
+    shutil.copy(XML, "twin.data.xml")
+    shutil.copy(GOLD, "twin.gold.key.txt")
+    cli("convert", XML, "twin.data.xml", "--output", "both.spacy")
+    result = json.loads(cli("evaluate", "both.spacy", "--json")[1])["both.spacy"]
+    assert result["n_instances"] == 10
 
 
 def test_convert_reports_unknown_keys(cli):
