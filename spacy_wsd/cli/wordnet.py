@@ -1,6 +1,7 @@
 """`spacy-wsd wordnet`."""
 
 import lzma
+import os
 import tarfile
 from pathlib import Path
 from typing import Annotated
@@ -36,7 +37,8 @@ def install(
         lexicon = lexicon or DEFAULT_LEXICON
     elif not source.exists():
         raise WsdError(f"{source} does not exist.")
-    wn.config.data_directory.mkdir(parents=True, exist_ok=True)
+    if folder := os.environ.get("WN_DATA_DIR"):
+        Path(folder).mkdir(parents=True, exist_ok=True)  # wn makes no parents
     if lexicon and is_installed(lexicon):
         say(f"{lexicon} is installed already.")
         return
