@@ -13,16 +13,18 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotations import Annotation, doc_senses
+from ..corpora.docs import with_given_targets
 from ..corpora.jsonl import read_objects
 from ..corpora.keys import format_keys
 from ..corpora.records import Record
 from ..corpora.text import read_lines
 from ..corpora.unified import read_unified
 from ..errors import WsdError
-from ..evaluation.answers import instance_keys, with_given_targets
+from ..evaluation.answers import instance_keys
 from ..evaluation.raw_text import Coverage
 from ..files import staged
 from ..inventory.lexicon import install_command, is_installed
+from ..pipeline.selection import Level
 from .common import GpuOption, ModelOption, check_output, format_table, load_pipeline, progress, say
 
 
@@ -50,6 +52,9 @@ def tag(
         float | None, typer.Option(min=0, max=1, help="Leave less certain words untagged.")
     ] = None,
     top_k: Annotated[int | None, typer.Option(min=1, help="Senses to keep for a word.")] = None,
+    level: Annotated[
+        Level | None, typer.Option(help="Choose a sense, or a supersense by its senses' sum.")
+    ] = None,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Tag text with WordNet senses."""
@@ -61,7 +66,7 @@ def tag(
             raise WsdError(f"{path} is not a file.")
     check_output(output, files)
     nlp, tagger = load_pipeline(model, gpu_id)
-    settings = {"threshold": threshold, "top_k": top_k}
+    settings = {"threshold": threshold, "top_k": top_k, "level": level}
     tagger.cfg.update({name: value for name, value in settings.items() if value is not None})
     lexicon = tagger.inventory.lexicon
     has_glosses = output_format == Format.TABLE and is_installed(lexicon)

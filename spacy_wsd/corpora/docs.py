@@ -2,7 +2,8 @@
 
 Gold is the span group `GOLD`, whose name carries the format's version. An instance has one
 span per contiguous part: `label` holds its keys, separated by spaces, and `kb_id` its id.
-A stretch with no sense has a label such as `-function` and no `kb_id`.
+A stretch with no sense has a label such as `-function` and no `kb_id`. Known parts of speech
+are the tokens' `pos`.
 """
 
 import zlib
@@ -11,11 +12,13 @@ from pathlib import Path
 from typing import Any, cast
 
 from spacy.language import Language
+from spacy.parts_of_speech import IDS, NAMES
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
 from ..errors import WsdError
 from ..files import staged
+from ..targets.given import set_targets
 from ..targets.target import Range
 from ..targets.windows import sentence_starts
 from .records import Instance, Kind, Record, Senseless
@@ -39,6 +42,16 @@ def tokenize_around(nlp: Language, text: str, ranges: Iterable[Range]) -> Doc:
     return doc if len(words) == len(doc) else Doc(nlp.vocab, words=words, spaces=spaces)
 
 
+def with_given_targets(nlp: Language, record: Record) -> Doc:
+    """An untagged Doc that asks for the record's instances, by lemma and part of speech."""
+    ranges = [pair for item in record.instances for pair in item.ranges]
+    doc = tokenize_around(nlp, record.text, ranges)
+    set_targets(
+        doc, [{"ranges": i.ranges, "lemma": i.lemma, "pos": i.pos} for i in record.instances]
+    )
+    return doc
+
+
 def to_reference(nlp: Language, record: Record) -> Doc:
     """A Doc that holds the record's gold and sentences."""
     parts = [
@@ -50,6 +63,9 @@ def to_reference(nlp: Language, record: Record) -> Doc:
         cast(Span, doc.char_span(start, end, label=label, kb_id=name, alignment_mode="expand"))
         for (start, end), label, name in parts
     ]
+    tags = {offset: tag for (start, end), tag in record.tags for offset in range(start, end)}
+    for token in doc:
+        token.pos = IDS[tags.get(token.idx, "")]
     starts = set(record.sentence_starts or [doc[i].idx for i in sentence_starts(doc)])
     flags: Any = doc.to_array(["IDX"])
     # spaCy reads 1 as a sentence start, and an unsigned -1 as none.
@@ -71,12 +87,15 @@ def from_reference(doc: Doc) -> Record:
         Instance.from_keys(name, tuple(sorted(ranges)), tuple(label.split()))
         for (name, label), ranges in parts.items()
     ]
-    starts = [token.idx for token in doc if token.is_sent_start]
-    return Record(doc.text, instances, senseless, starts)
+    tokens = doc.to_array(["IDX", "LENGTH", "POS", "SENT_START"]).tolist()
+    starts = [start for start, _, _, flag in tokens if flag == 1]
+    tags = [((start, start + length), NAMES[pos]) for start, length, pos, _ in tokens if pos]
+    return Record(doc.text, instances, senseless, starts, tags=tags)
 
 
 def write_docbin(nlp: Language, records: Iterable[Record], path: Path) -> None:
-    docs = DocBin(attrs=["ORTH", "SENT_START"], docs=(to_reference(nlp, item) for item in records))
+    references = (to_reference(nlp, item) for item in records)
+    docs = DocBin(attrs=["ORTH", "POS", "SENT_START"], docs=references)
     with staged(path) as partial:
         docs.to_disk(partial)
 

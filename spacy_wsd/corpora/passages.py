@@ -37,6 +37,8 @@ def cut_passages(record: Record, n_words: int, random: Random) -> Iterator[Recor
         passages[bisect_right(starts, item.ranges[0][0]) - 1].instances.append(item)
     for stretch in record.senseless:
         passages[bisect_right(starts, stretch.start) - 1].senseless.append(stretch)
+    for place, tag in record.tags:
+        passages[bisect_right(starts, place[0]) - 1].tags.append((place, tag))
     for start, passage in zip(starts, passages, strict=True):
         yield _shifted(passage, -start)
 

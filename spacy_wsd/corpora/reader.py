@@ -1,6 +1,6 @@
 """The `spacy-wsd.Corpus.v1` reader, for the `[corpora]` of a training config."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -10,23 +10,32 @@ from spacy.training import Example
 from spacy.util import registry
 
 from ..errors import WsdError
-from .docs import read_docbin, to_reference
+from .docs import read_docbin, to_reference, with_given_targets
 from .passages import augment, cut_passages
+from .records import Record
 
 
 @registry.readers("spacy-wsd.Corpus.v1")
 def create_reader(
-    path: Path | None, passage_words: int = 0, augmented: bool = False, seed: int = 0
+    path: Path | None,
+    passage_words: int = 0,
+    augmented: bool = False,
+    seed: int = 0,
+    given_targets: bool = False,
+    preprocess: Sequence[str] = (),
 ) -> Callable[[Language], Iterator[Example]]:
     """Read a `.spacy` file, or a folder of them. spaCy's own reader loses gold when it splits.
 
     passage_words: cut documents, between sentences, into passages of up to this many words,
         and skip passages with no gold. 0 keeps documents whole.
     augmented: separate some phrasal verbs, and change the letter case of a few passages.
+    given_targets: for a development set: ask for just its instances, by lemma and part of speech.
+    preprocess: frozen components to run as the corpus is read, instead of in every epoch.
     """
     if path is None:
         raise WsdError("No corpus was given. Pass --paths.train and --paths.dev.")
-    return partial(_read, Path(path), passage_words, augmented, seed)
+    records = partial(_read_records, Path(path), passage_words, augmented, seed)
+    return partial(_read_examples, records, given_targets, preprocess)
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -36,9 +45,7 @@ def corpus_files(path: Path) -> list[Path]:
     return files
 
 
-def _read(
-    path: Path, passage_words: int, augmented: bool, seed: int, nlp: Language
-) -> Iterator[Example]:
+def _read_records(path: Path, passage_words: int, augmented: bool, seed: int) -> Iterator[Record]:
     random = Random(seed)
     for file in corpus_files(path):
         for document in read_docbin(file):
@@ -47,5 +54,21 @@ def _read(
                 passages = cut_passages(document, passage_words, random)
                 records = [item for item in passages if item.instances or item.senseless]
             for record in records:
-                record = augment(record, random) if augmented else record
-                yield Example(nlp.make_doc(record.text), to_reference(nlp, record))
+                yield augment(record, random) if augmented else record
+
+
+def _read_examples(
+    records: Callable[[], Iterator[Record]],
+    given_targets: bool,
+    preprocess: Sequence[str],
+    nlp: Language,
+) -> Iterator[Example]:
+    if missing := [name for name in preprocess if name not in nlp.component_names]:
+        raise WsdError(f"preprocess names {missing}, but the pipeline has {nlp.component_names}.")
+    for record in records():
+        doc = with_given_targets(nlp, record) if given_targets else nlp.make_doc(record.text)
+        # spaCy disables frozen components while it initializes, which needs none of their work.
+        for name, component in nlp.pipeline:
+            doc = component(doc) if name in preprocess else doc
+        doc.tensor = doc.tensor[:0].copy()
+        yield Example(doc, to_reference(nlp, record))

@@ -47,6 +47,7 @@ class Record:
     senseless: list[Senseless] = field(default_factory=list)
     sentence_starts: list[int] = field(default_factory=list)
     id: str = ""
+    tags: list[tuple[Range, str]] = field(default_factory=list)  # parts of speech, where known
 
     def rearranged(self, text: str, move: Callable[[int, int], list[Range]]) -> "Record":
         """The same annotations on another text; `move` gives the new place of a range."""
@@ -62,4 +63,5 @@ class Record:
                 for new in move(item.start, item.end)
             ],
             id=self.id,
+            tags=[(new, tag) for old, tag in self.tags for new in move(*old)],
         )

@@ -13,6 +13,7 @@ from ..targets.english import PARTICLES
 from ..targets.target import Range
 from .detokenize import TextBuilder
 from .records import Instance, Kind, Record, Senseless
+from .tags import FROM_PENN
 from .xml import read_elements
 
 _PATTERN = "br-*.xml"
@@ -60,12 +61,14 @@ def _read_file(file: IO[bytes], name: str) -> Iterator[Record]:
         builder = TextBuilder()
         instances: list[Instance] = []
         senseless: list[Senseless] = []
+        tags: list[tuple[Range, str]] = []
         openers = {paragraph.find("s") for paragraph in context.iter("p")}
         for number, sentence in enumerate(context.iter("s")):
             builder.start_sentence("\n\n" if sentence in openers else " ")
             words = list(zip(sentence, map(builder.add, _spellings(sentence)), strict=True))
             _annotate(words, f"{document}.s{number}", instances, senseless)
-        yield Record(builder.text, instances, senseless, builder.sentence_starts, document)
+            tags += [(place, tag) for word, place in words if (tag := _tag(word))]
+        yield Record(builder.text, instances, senseless, builder.sentence_starts, document, tags)
 
 
 def _spellings(sentence: Element) -> list[str]:
@@ -75,6 +78,10 @@ def _spellings(sentence: Element) -> list[str]:
         if words[i + 1] == "n't" and words[i].lower() in ("can", "won"):
             words[i] = words[i][:-1]
     return words
+
+
+def _tag(word: Element) -> str | None:
+    return "PUNCT" if word.tag == "punc" else FROM_PENN.get(word.get("pos", ""))
 
 
 def _annotate(

@@ -9,6 +9,7 @@ from ..inventory import POS_TAGS
 from .detokenize import TextBuilder
 from .keys import read_keys
 from .records import Instance, Record, Senseless
+from .tags import FROM_UNIFIED
 from .xml import read_elements
 
 _FUNCTION_TAGS = ("ADP", "CONJ", "DET", "PRON")
@@ -20,12 +21,14 @@ def read_unified(path: Path) -> Iterator[Record]:
     with path.open("rb") as file:
         for document in read_elements(file, str(path), "text"):
             builder = TextBuilder()
-            instances, senseless = [], []
+            instances, senseless, tags = [], [], []
             for sentence in document.iter("sentence"):
                 builder.start_sentence()
                 for word in sentence:
                     start, end = builder.add(word.text or "")
                     name, lemma, pos = word.get("id"), word.get("lemma"), word.get("pos")
+                    if tag := FROM_UNIFIED.get(pos or ""):
+                        tags.append(((start, end), tag))
                     if word.tag == "instance":
                         if not name or name in seen or start == end or pos not in (*POS_TAGS, None):
                             raise WsdError(
@@ -38,7 +41,7 @@ def read_unified(path: Path) -> Iterator[Record]:
                     elif pos in _FUNCTION_TAGS and start < end:
                         senseless.append(Senseless(start, end, "function"))
             starts = builder.sentence_starts
-            yield Record(builder.text, instances, senseless, starts, document.get("id", ""))
+            yield Record(builder.text, instances, senseless, starts, document.get("id", ""), tags)
     if not seen:
         raise WsdError(f"{path} has no <instance> in a <text>. Expected the unified XML format.")
 

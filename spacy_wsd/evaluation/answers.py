@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..corpora.docs import tokenize_around
+from ..corpora.docs import with_given_targets
 from ..corpora.keys import Keys
 from ..corpora.records import Record
 from ..targets.finder import TargetFinder
-from ..targets.given import get_targets, given_targets, set_targets
+from ..targets.given import get_targets, given_targets
 from .raw_text import Coverage, SenselessTally
 
 
@@ -23,16 +23,6 @@ class Answers:
     first_sense: Keys = field(default_factory=dict)
     groups: dict[str, list[str]] = field(default_factory=dict)
     senseless: SenselessTally = field(default_factory=SenselessTally)
-
-
-def with_given_targets(nlp: Language, record: Record) -> Doc:
-    """An untagged Doc that asks for the record's instances, by lemma and part of speech."""
-    ranges = [pair for item in record.instances for pair in item.ranges]
-    doc = tokenize_around(nlp, record.text, ranges)
-    set_targets(
-        doc, [{"ranges": i.ranges, "lemma": i.lemma, "pos": i.pos} for i in record.instances]
-    )
-    return doc
 
 
 def instance_keys(record: Record, coverage: Coverage) -> Keys:

@@ -85,6 +85,17 @@ class Inventory:
         return np.repeat(entries, np.diff(self.entry_starts))
 
     @cached_property
+    def sense_ranks(self) -> Ints:
+        """Each sense's place in its entry, from 0."""
+        return np.arange(len(self.keys), dtype=np.int32) - self.entry_starts[self.sense_entries]
+
+    @cached_property
+    def zipf_shares(self) -> NDArray[np.float64]:
+        """Each sense's share of its entry, if the nth sense is 1/n as frequent as the first."""
+        weights = 1 / (1 + self.sense_ranks)
+        return weights / np.bincount(self.sense_entries, weights)[self.sense_entries]
+
+    @cached_property
     def sense_ids(self) -> dict[str, int]:
         """The number of each sense key."""
         return {key: sense for sense, key in enumerate(self.keys)}

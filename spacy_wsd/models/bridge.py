@@ -11,7 +11,6 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from spacy.tokens import Doc
 from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
@@ -19,22 +18,27 @@ from thinc.types import Floats2d
 from ..errors import WsdError
 from ..inventory import Inventory
 from ..networks.base import Decisions, Network
-from ..targets.target import Target
+from ..targets.finder import TargetFinder
+from ..targets.target import Gold, Target
+from .census import Census
 from .shim import ModuleShim
 
 Encoder = Model[list[Doc], list[Floats2d]]
-# For a target: the candidates that gold accepts (none: it has no sense), or None if unknown.
-Gold = NDArray[np.bool_] | None
 
 
 @dataclass(frozen=True)
 class Batch:
     """Docs with their targets. `targets` and `gold` hold one list for each Doc."""
 
-    inventory: Inventory
+    finder: TargetFinder
     docs: Sequence[Doc]
     targets: Sequence[Sequence[Target]]
     gold: Sequence[Sequence[Gold]] | None = None
+    references: Sequence[Doc] = ()  # the gold Docs, in training
+
+    @property
+    def inventory(self) -> Inventory:
+        return self.finder.inventory
 
 
 # Predicting gives Decisions, on the CPU; training gives the named losses.
@@ -44,10 +48,10 @@ SenseModel = Model[Batch, Any]
 class Blueprint(Protocol):
     network_type: type[Network]
 
-    def build(self, inventory: Inventory, token_width: int) -> Network:
+    def build(self, census: Census, token_width: int) -> Network:
         """A network with its first weights."""
 
-    def featurise(self, batch: Batch, device: torch.device) -> Any:
+    def featurise(self, batch: Batch, network: Any) -> Any:
         """The network's input, or something false if the batch gives it nothing to do."""
 
 
@@ -81,12 +85,12 @@ def trained_inventory(model: SenseModel) -> str:
     return _shim(model.get_ref("network")).module.spec["inventory"]
 
 
-def _init(blueprint: Blueprint, model: SenseModel, X: Batch, Y: None = None) -> None:
+def _init(blueprint: Blueprint, model: SenseModel, X: Batch, Y: Census) -> None:
     encoder, network = model.layers
     encoder.initialize(X=list(X.docs))
     # Listeners don't all declare their width.
     token_width = encoder.predict(list(X.docs))[0].shape[1]
-    _shim(network).module = blueprint.build(X.inventory, token_width)
+    _shim(network).module = blueprint.build(Y, token_width)
 
 
 def _forward(model: SenseModel, batch: Batch, is_train: bool) -> tuple[Any, Callable[..., Any]]:
@@ -121,7 +125,7 @@ def _run_network(
     shim.set_training(is_train)
     array, batch = inputs
     vectors = xp2torch(array, requires_grad=is_train, device=shim.device)
-    features = blueprint.featurise(batch, shim.device)
+    features = blueprint.featurise(batch, shim.module)
     if not is_train:
         with torch.no_grad():
             choices, probabilities = shim.module.predict(vectors, features)

@@ -12,6 +12,7 @@ from torch import Tensor, nn
 
 from ..networks.base import Stored
 from ..networks.weights import dump_weights, load_weights
+from .optimizers import torch_optimizers
 
 
 class ModuleShim(PyTorchShim):
@@ -78,7 +79,8 @@ class ModuleShim(PyTorchShim):
             for key, tensor in tensors.items():
                 owner, parameter, name = key.split(".")
                 if int(owner) == i:
-                    value = int(tensor) if name == "step" else tensor
+                    counts = name == "step" and isinstance(torch_optimizer, torch.optim.SparseAdam)
+                    value = int(tensor) if counts else tensor
                     saved["state"].setdefault(int(parameter), {})[name] = value
             torch_optimizer.load_state_dict(saved)
 
@@ -106,21 +108,7 @@ class ModuleShim(PyTorchShim):
 
     def _get_optimizers(self, settings: Optimizer) -> list[torch.optim.Optimizer]:
         if not self._optimizers:
-            modules = self.module.modules()
-            sparse = [m.weight for m in modules if isinstance(m, nn.Embedding) and m.sparse]
-            dense = [p for p in self._parameters() if not any(p is other for other in sparse)]
-            groups: list[dict[str, Any]] = [
-                {"params": [p for p in dense if p.dim() > 1], "weight_decay": settings.L2},
-                {"params": [p for p in dense if p.dim() <= 1], "weight_decay": 0.0},
-            ]
-            betas = (settings.b1, settings.b2)
-            self._optimizers = [
-                torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)
-            ]
-            if sparse:
-                self._optimizers.append(
-                    torch.optim.SparseAdam(sparse, betas=betas, eps=settings.eps)
-                )
+            self._optimizers = torch_optimizers(self.module, settings)
         return self._optimizers
 
 

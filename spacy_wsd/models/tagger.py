@@ -12,8 +12,9 @@ from ..inventory import POS_TAGS, Inventory
 from ..networks.base import Network
 from ..networks.tagger import Tagger, TargetTensors
 from ..targets.spelling import Join
-from ..targets.target import N_CUES, Target
-from .bridge import Batch, Encoder, Gold, SenseModel, build_sense_model
+from ..targets.target import N_CUES, Gold, Target
+from .bridge import Batch, Encoder, SenseModel, build_sense_model
+from .census import Census
 from .glosses import read_glosses
 
 _N_RANKS = 8  # later senses share the last rank
@@ -47,7 +48,8 @@ class _Blueprint:
     glosses: str | None
     network_type: type[Network] = Tagger
 
-    def build(self, inventory: Inventory, token_width: int) -> Tagger:
+    def build(self, census: Census, token_width: int) -> Tagger:
+        inventory = census.inventory
         glosses = read_glosses(Path(self.glosses), inventory) if self.glosses else None
         tagger = Tagger(
             inventory=inventory.fingerprint,
@@ -66,7 +68,7 @@ class _Blueprint:
         tagger.start(-torch.arange(1.0, _N_RANKS + 1).log().repeat(len(POS_TAGS)), glosses)
         return tagger
 
-    def featurise(self, batch: Batch, device: torch.device) -> list[TargetTensors]:
+    def featurise(self, batch: Batch, network: Tagger) -> list[TargetTensors]:
         rows: list[tuple[int, Target, Gold]] = []
         offset = 0
         for i, (doc, targets) in enumerate(zip(batch.docs, batch.targets, strict=True)):
@@ -77,7 +79,7 @@ class _Blueprint:
                 rows += [(offset, target, gold) for target, gold in pairs if gold is not None]
             offset += len(doc)
         return [
-            _to_tensors(batch.inventory, rows[start : start + _TARGETS_AT_ONCE], device)
+            _to_tensors(batch.inventory, rows[start : start + _TARGETS_AT_ONCE], network.device)
             for start in range(0, len(rows), _TARGETS_AT_ONCE)
         ]
 
@@ -92,7 +94,7 @@ def _to_tensors(
     senses = np.concatenate([target.candidates.senses for target in targets])
     synsets = inventory.sense_synsets[senses]
     entries = inventory.sense_entries[senses]
-    ranks = np.minimum(senses - inventory.entry_starts[entries], _N_RANKS - 1)
+    ranks = np.minimum(inventory.sense_ranks[senses], _N_RANKS - 1)
     gold = [accepted for _, _, accepted in rows if accepted is not None]
 
     def ids(values: object) -> torch.Tensor:

@@ -2,13 +2,20 @@
 
 from typing import Any, NamedTuple
 
+import torch
 from torch import Tensor, nn
+
+IMPOSSIBLE = -1e9  # a log-probability of zero that gradients survive
 
 
 class Stored(nn.Module):
     """A module that `type(module)(**module.spec)` rebuilds, so that nothing is pickled."""
 
     spec: dict[str, Any]
+
+    @property
+    def device(self) -> torch.device:
+        return next(self.parameters()).device
 
     def compact(self) -> "Stored":
         """An equivalent module without the parts that only training needs."""

@@ -7,13 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
-from .base import Decisions, Network
+from .base import IMPOSSIBLE, Decisions, Network
 from .synsets import GlossedSynsets, SynsetTable
 
 _COSINE_SCALE = 15.0
 _SUPERSENSE_SCALE = 0.3
 _SUPERSENSE_LOSS_WEIGHT = 0.2
-_IMPOSSIBLE = -1e9
 
 
 class TargetTensors(NamedTuple):
@@ -149,12 +148,12 @@ class Tagger(Network):
             + self.cues(hidden)[part.owners.unsqueeze(1), part.cues].sum(dim=1)
             + self.ranks[part.ranks]
         )
-        table = scores.new_full((len(pooled), int(part.positions.max()) + 1), _IMPOSSIBLE)
+        table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
         table[part.owners, part.positions] = scores
-        no_sense = self.no_sense(both).masked_fill(~part.optional.unsqueeze(1), _IMPOSSIBLE)
+        no_sense = self.no_sense(both).masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
         return torch.cat([table, no_sense], dim=1), supersense_scores
 
 
 def _log_loss(scores: Tensor, gold: Tensor) -> Tensor:
     """Minus the log of the probability that each row gives to all its gold columns."""
-    return scores.logsumexp(dim=1) - scores.masked_fill(~gold, _IMPOSSIBLE).logsumexp(dim=1)
+    return scores.logsumexp(dim=1) - scores.masked_fill(~gold, IMPOSSIBLE).logsumexp(dim=1)

@@ -20,14 +20,15 @@ from ..corpora.docs import from_reference
 from ..errors import WsdError
 from ..files import staged
 from ..inventory import Inventory
-from ..models.bridge import Batch, Gold, SenseModel
+from ..models.bridge import Batch, SenseModel
+from ..models.census import Census
 from ..models.shim import module_shims
 from ..targets.finder import TargetFinder
 from ..targets.given import get_targets, given_targets
-from ..targets.target import Target, character_ranges
+from ..targets.target import Gold, Target, character_ranges
 from .bundled import bundled_inventory
 from .gold import GoldReport, align_gold
-from .selection import Choice, select
+from .selection import Choice, Level, select
 from .storage import dump_parts, load_folder, load_parts
 
 _MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its memory
@@ -52,6 +53,7 @@ class SenseTagger(TrainablePipe):
         load_default: Callable[[SenseModel], Inventory],
         threshold: float,
         top_k: int | None,
+        level: str = Level.SENSE,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
         if vocab.lang != "en":
@@ -63,10 +65,12 @@ class SenseTagger(TrainablePipe):
             raise WsdError(f"threshold is a probability from 0 to 1, but got {threshold}.")
         if top_k is not None and top_k < 1:
             raise WsdError(f"top_k is at least 1, or None for all senses, but got {top_k}.")
+        if level not in list(Level):
+            raise WsdError(f'level is "sense" or "supersense", but got {level!r}.')
         self.vocab = vocab
         self.model = model
         self.name = name
-        self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k}
+        self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k, "level": level}
         self.scorer = scorer
         self._load_default = load_default
         self._finder: TargetFinder | None = None
@@ -113,9 +117,8 @@ class SenseTagger(TrainablePipe):
         targets = [self.find_targets(doc) for doc in docs]
         if not any(targets):
             return [[] for _ in docs]
-        decisions = self.model.predict(Batch(self.inventory, docs, targets))
-        threshold, top_k = self.cfg["threshold"], self.cfg["top_k"]
-        return list(select(targets, decisions, threshold=threshold, top_k=top_k))
+        decisions = self.model.predict(Batch(self.finder, docs, targets))
+        return list(select(self.inventory, targets, decisions, **self.cfg))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Choice]]) -> None:
         inventory = self.inventory
@@ -145,7 +148,8 @@ class SenseTagger(TrainablePipe):
             *(_align(self.finder, eg, GoldReport()) for eg in examples), strict=True
         )
         set_dropout_rate(self.model, drop)
-        named_losses, backprop = self.model.begin_update(Batch(self.inventory, docs, targets, gold))
+        batch = Batch(self.finder, docs, targets, gold, [eg.reference for eg in examples])
+        named_losses, backprop = self.model.begin_update(batch)
         backprop(None)
         if sgd:
             self.finish_update(sgd)
@@ -166,10 +170,10 @@ class SenseTagger(TrainablePipe):
         finder = TargetFinder((inventory or bundled_inventory)())
         if finder.inventory.language.split("-")[0] != self.vocab.lang:
             raise WsdError(f"{finder.inventory.lexicon} is not English. Use an English lexicon.")
-        report = GoldReport()
+        report, census = GoldReport(), Census(finder.inventory)
         docs: list[Doc] = []
         for example in tqdm(get_examples(), desc="Checking gold", unit=" docs", disable=None):
-            _align(finder, example, report)
+            census.add(example.predicted, *_align(finder, example, report))
             if len(example) and len(docs) < _N_SAMPLE_DOCS:
                 docs.append(example.predicted[:100].as_doc())
         if not report.counts:
@@ -183,7 +187,7 @@ class SenseTagger(TrainablePipe):
                 f"Train with the lexicon that the keys come from.\n{report}"
             )
         print(f"{self.name}: {report}", file=sys.stderr)
-        self.model.initialize(X=Batch(finder.inventory, docs, [finder(doc) for doc in docs]))
+        self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
         self._finder = finder
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:

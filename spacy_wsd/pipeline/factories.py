@@ -10,42 +10,70 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..corpora import reader  # noqa: F401
+from ..errors import WsdError
 from ..evaluation import raw_text  # noqa: F401
 from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
-from ..models import encoders, tagger  # noqa: F401
+from ..models import encoders, sequence, tagger, vectors  # noqa: F401
+from ..models.bridge import SenseModel
 from .bundled import MODEL_CONFIG, load_bundled
 from .component import SenseTagger
 
+_SEQ2SEQ_CONFIG = {
+    "@architectures": "spacy-wsd.Seq2Seq.v1",
+    "tok2vec": {"@architectures": "spacy-wsd.WordVectors.v1"},
+    "outputs": {"@misc": "spacy-wsd.Outputs.v1", "output_width": 256, "lex_loss": True},
+}
 
-@Language.factory(
-    "wsd_tagger",
-    assigns=["doc._.senses", "span._.senses", "token._.sense"],
-    default_config={
-        "model": MODEL_CONFIG,
-        "threshold": 0.0,
-        "top_k": 5,
-        "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
-    },
-    default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
-)
-def make_tagger(
-    nlp: Language,
-    name: str,
-    model: Model[Any, Any],
-    threshold: float,
-    top_k: int | None,
-    scorer: Callable[..., Any] | None,
-) -> SenseTagger:
-    return SenseTagger(
-        nlp.vocab,
-        model,
-        name,
-        load_default=load_bundled,
-        threshold=threshold,
-        top_k=top_k,
-        scorer=scorer,
+
+def _register(
+    factory: str, default_model: dict[str, Any], load_default: Callable[[SenseModel], Inventory]
+) -> Callable[..., SenseTagger]:
+    @Language.factory(
+        factory,
+        assigns=["doc._.senses", "span._.senses", "token._.sense"],
+        default_config={
+            "model": default_model,
+            "threshold": 0.0,
+            "top_k": 5,
+            "level": "sense",
+            "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
+        },
+        default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
     )
+    def make(
+        nlp: Language,
+        name: str,
+        model: Model[Any, Any],
+        threshold: float,
+        top_k: int | None,
+        level: str,
+        scorer: Callable[..., Any] | None,
+    ) -> SenseTagger:
+        return SenseTagger(
+            nlp.vocab,
+            model,
+            name,
+            load_default=load_default,
+            threshold=threshold,
+            top_k=top_k,
+            level=level,
+            scorer=scorer,
+        )
+
+    return make
+
+
+def _refuse_untrained(factory: str, model: SenseModel) -> Inventory:
+    raise WsdError(
+        f"{factory} has no bundled weights, and this one is not trained. Train it with `spacy train "
+        f"configs/{factory.removeprefix('wsd_')}.cfg --paths.train TRAIN.spacy --paths.dev "
+        "DEV.spacy --output FOLDER`, and load FOLDER/model-best."
+    )
+
+
+make_tagger = _register("wsd_tagger", MODEL_CONFIG, load_bundled)
+make_seq2seq = _register("wsd_seq2seq", _SEQ2SEQ_CONFIG, partial(_refuse_untrained, "wsd_seq2seq"))
 
 
 @registry.misc("spacy-wsd.InventoryFile.v1")

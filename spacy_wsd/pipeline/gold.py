@@ -7,11 +7,10 @@ import numpy as np
 from spacy.tokens import Doc
 
 from ..corpora.records import Instance, Record
-from ..models.bridge import Gold
 from ..targets.finder import TargetFinder
 from ..targets.given import name_target
 from ..targets.spelling import Join
-from ..targets.target import Target, TokenIndex
+from ..targets.target import Gold, Target, TokenIndex
 
 FOUND = "found in raw text"
 NAMED = "trained with their given lemma, since raw text doesn't lead to it"
@@ -71,14 +70,10 @@ def align_gold(
             target = _name(finder, doc, tokens, known[0])
             named.append((target, _accepts(target, known)))
 
-    gold = [
-        accepted[target.tokens]
-        if target.tokens in accepted
-        else _accepts(target, [])
-        if _is_refuted(target, owners, senseless)
-        else None
-        for target in targets
-    ]
+    for target in targets:
+        if target.tokens not in accepted and _is_refuted(target, owners, senseless):
+            accepted[target.tokens] = _accepts(target, [])
+    gold = [accepted.get(target.tokens) for target in targets]
     return targets + [target for target, _ in named], gold + [mask for _, mask in named]
 
 

@@ -1,13 +1,20 @@
 """From a network's decisions on overlapping targets to the senses of a Doc."""
 
 from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from typing import NamedTuple
 
 import numpy as np
 
+from ..inventory import Inventory
 from ..networks.base import Decisions
 from ..targets.spelling import Join
 from ..targets.target import Target
+
+
+class Level(StrEnum):
+    SENSE = "sense"
+    SUPERSENSE = "supersense"
 
 
 class Choice(NamedTuple):
@@ -19,11 +26,13 @@ class Choice(NamedTuple):
 
 
 def select(
+    inventory: Inventory,
     targets: Sequence[Sequence[Target]],
     decisions: Decisions,
     *,
     threshold: float,
     top_k: int | None,
+    level: str,
 ) -> Iterator[list[Choice]]:
     """Yield each Doc's choices, in text order.
 
@@ -46,10 +55,25 @@ def select(
             if not taken.isdisjoint(target.tokens):
                 continue
             taken.update(target.tokens)
-            if scores[choice] >= threshold:
-                order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
-                order.remove(choice)
-                order = [choice, *order][:top_k]
-                senses = target.candidates.senses[order].tolist()
-                kept.append(Choice(target.tokens, senses, [scores[i] for i in order]))
+            order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
+            order.remove(choice)
+            order.insert(0, choice)
+            senses, scores = target.candidates.senses[order].tolist(), [scores[i] for i in order]
+            if level == Level.SUPERSENSE:
+                senses, scores = _sum_supersenses(inventory, senses, scores)
+            if scores[0] >= threshold:
+                kept.append(Choice(target.tokens, senses[:top_k], scores[:top_k]))
         yield sorted(kept)
+
+
+def _sum_supersenses(
+    inventory: Inventory, senses: list[int], scores: list[float]
+) -> tuple[list[int], list[float]]:
+    """Each supersense's first sense and total probability, the likeliest supersense first."""
+    supersenses = inventory.synset_supersenses[inventory.sense_synsets[senses]].tolist()
+    totals: dict[int, float] = {}
+    for supersense, score in zip(supersenses, scores, strict=True):
+        totals[supersense] = totals.get(supersense, 0.0) + score
+    order = sorted(totals, key=totals.__getitem__, reverse=True)
+    firsts = [senses[supersenses.index(supersense)] for supersense in order]
+    return firsts, [min(round(totals[supersense], 4), 1.0) for supersense in order]

@@ -13,6 +13,8 @@ from .spelling import Case, Join, case_of, join_of
 
 Range = tuple[int, int]
 Reading = tuple[int, Inflection]  # an entry, and how the text inflects it
+# For a target: the candidates that gold accepts (none: it has no sense), or None if unknown.
+Gold = NDArray[np.bool_] | None
 
 _N_CASE_CUES = len(Case) ** 2
 _N_JOIN_CUES = len(Join) ** 2
