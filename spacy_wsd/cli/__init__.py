@@ -13,6 +13,7 @@ from .common import say
 from .compact import compact
 from .convert import convert
 from .evaluate import evaluate
+from .explain import explain
 from .score import score
 from .tag import tag
 from .train import train
@@ -23,7 +24,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, evaluate, score, convert, compact):
+for command in (tag, explain, evaluate, score, convert, compact):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.add_typer(wordnet.app, name="wordnet")

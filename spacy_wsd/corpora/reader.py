@@ -1,6 +1,6 @@
 """The `spacy-wsd.Corpus.v1` reader, for the `[corpora]` of a training config."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from random import Random
@@ -22,7 +22,7 @@ def create_reader(
     augmented: bool = False,
     seed: int = 0,
     given_targets: bool = False,
-    preprocess: Sequence[str] = (),
+    annotated: bool = False,
 ) -> Callable[[Language], Iterator[Example]]:
     """Read a `.spacy` file, or a folder of them. spaCy's own reader loses gold when it splits.
 
@@ -30,12 +30,12 @@ def create_reader(
         and skip passages with no gold. 0 keeps documents whole.
     augmented: separate some phrasal verbs, and change the letter case of a few passages.
     given_targets: for a development set: ask for just its instances, by lemma and part of speech.
-    preprocess: frozen components to run as the corpus is read, instead of in every epoch.
+    annotated: run the config's frozen components as the corpus is read, not in every epoch.
     """
     if path is None:
         raise WsdError("No corpus was given. Pass --paths.train and --paths.dev.")
     records = partial(_read_records, Path(path), passage_words, augmented, seed)
-    return partial(_read_examples, records, given_targets, preprocess)
+    return partial(_read_examples, records, given_targets, annotated)
 
 
 def corpus_files(path: Path) -> list[Path]:
@@ -60,15 +60,14 @@ def _read_records(path: Path, passage_words: int, augmented: bool, seed: int) ->
 def _read_examples(
     records: Callable[[], Iterator[Record]],
     given_targets: bool,
-    preprocess: Sequence[str],
+    annotated: bool,
     nlp: Language,
 ) -> Iterator[Example]:
-    if missing := [name for name in preprocess if name not in nlp.component_names]:
-        raise WsdError(f"preprocess names {missing}, but the pipeline has {nlp.component_names}.")
+    frozen = nlp.config["training"]["frozen_components"] if annotated else []
     for record in records():
         doc = with_given_targets(nlp, record) if given_targets else nlp.make_doc(record.text)
         # spaCy disables frozen components while it initializes, which needs none of their work.
         for name, component in nlp.pipeline:
-            doc = component(doc) if name in preprocess else doc
-        doc.tensor = doc.tensor[:0].copy()
+            doc = component(doc) if name in frozen else doc
+        doc.tensor = doc.tensor[:0].copy()  # a whole corpus of these would fill the memory
         yield Example(doc, to_reference(nlp, record))

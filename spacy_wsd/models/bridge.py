@@ -46,7 +46,8 @@ SenseModel = Model[Batch, Any]
 
 
 class Blueprint(Protocol):
-    network_type: type[Network]
+    @property
+    def network_type(self) -> type[Network]: ...
 
     def build(self, census: Census, token_width: int) -> Network:
         """A network with its first weights."""
@@ -70,6 +71,7 @@ def build_sense_model(
         _forward,
         init=partial(_init, blueprint),
         layers=[encoder, network],
+        attrs={"blueprint": blueprint},
         refs={"tok2vec": encoder, "network": network},
     )
 
@@ -80,9 +82,11 @@ def _shim(network: Model[Any, Any]) -> ModuleShim:
     return shim
 
 
-def trained_inventory(model: SenseModel) -> str:
-    """The fingerprint of the inventory that the model's weights belong to."""
-    return _shim(model.get_ref("network")).module.spec["inventory"]
+def network_of(model: SenseModel) -> Any:
+    """The model's `Network`, ready to predict."""
+    shim = _shim(model.get_ref("network"))
+    shim.set_training(False)
+    return shim.module
 
 
 def _init(blueprint: Blueprint, model: SenseModel, X: Batch, Y: Census) -> None:
@@ -137,10 +141,10 @@ def _run_network(
     losses = shim.module.loss(vectors, features) if features else {}
 
     def backprop(_: Any) -> Any:
-        if not losses:
+        if losses:
+            torch.stack(list(losses.values())).sum().backward()
+        if vectors.grad is None:
             return model.ops.xp.zeros_like(array)
-        torch.stack(list(losses.values())).sum().backward()
-        assert vectors.grad is not None
         return torch2xp(vectors.grad, ops=model.ops)
 
     return {name: loss.item() for name, loss in losses.items()}, backprop

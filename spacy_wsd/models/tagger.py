@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 import torch
@@ -36,17 +37,17 @@ def build_tagger(
     """
     return build_sense_model(
         tok2vec,
-        _Blueprint(sense_width, glosses),
+        TaggerBlueprint(sense_width, glosses),
         identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
         rate_factor=rate_factor,
     )
 
 
 @dataclass
-class _Blueprint:
+class TaggerBlueprint:
     sense_width: int
     glosses: str | None
-    network_type: type[Network] = Tagger
+    network_type: ClassVar[type[Network]] = Tagger
 
     def build(self, census: Census, token_width: int) -> Tagger:
         inventory = census.inventory
@@ -78,10 +79,17 @@ class _Blueprint:
                 pairs = zip(targets, batch.gold[i], strict=True)
                 rows += [(offset, target, gold) for target, gold in pairs if gold is not None]
             offset += len(doc)
-        return [
-            _to_tensors(batch.inventory, rows[start : start + _TARGETS_AT_ONCE], network.device)
-            for start in range(0, len(rows), _TARGETS_AT_ONCE)
-        ]
+        return target_tensors(batch.inventory, rows, network.device)
+
+
+def target_tensors(
+    inventory: Inventory, rows: Sequence[tuple[int, Target, Gold]], device: torch.device
+) -> list[TargetTensors]:
+    """Each row is the batch's number of a Doc's first token, a target of that Doc, and its gold."""
+    return [
+        _to_tensors(inventory, rows[start : start + _TARGETS_AT_ONCE], device)
+        for start in range(0, len(rows), _TARGETS_AT_ONCE)
+    ]
 
 
 def _to_tensors(

@@ -3,11 +3,11 @@
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from .base import IMPOSSIBLE, Decisions, Network
 from .outputs import OutputLayer, mean_losses
-from .recurrent import Attention, BidirectionalLstm
+from .recurrent import Attention, BidirectionalLstm, SentenceDropout
 from .steps import WORD, Steps, join_decisions
 
 
@@ -36,7 +36,7 @@ class BlstmTagger(Network):
         self.encoder = BidirectionalLstm(token_width, width, depth)
         state_width = self.encoder.output_width
         self.attention = Attention(state_width) if attention else None
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = SentenceDropout(0.0)
         self.outputs = OutputLayer(state_width * (1 + attention), **outputs)
 
     def predict(self, vectors: Tensor, features: list[Steps]) -> Decisions:
@@ -61,11 +61,11 @@ class BlstmTagger(Network):
         return (scores[target_steps] > best.unsqueeze(1)).sum(dim=1)
 
     def _states(self, vectors: Tensor, steps: Steps) -> Tensor:
-        states = self.encoder(vectors[steps.tokens], steps.layout)
+        states = self.encoder(vectors.index_select(0, steps.tokens), steps.layout)
         if self.attention is not None:
             context = self.attention(states, steps.layout)
             states = torch.cat([states, context.index_select(0, steps.layout.sentences)], dim=1)
-        return self.dropout(states)
+        return self.dropout(states, steps.layout)
 
     def _decide(self, vectors: Tensor, steps: Steps) -> Decisions:
         states = self._states(vectors, steps).unsqueeze(1)

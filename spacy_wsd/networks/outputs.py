@@ -143,7 +143,8 @@ class OutputLayer(nn.Module):
         }
 
     def _queries(self, states: Tensor) -> Tensor:
-        return pad(self.project(states), (0, 1), value=1.0)
+        with mixed_precision(states.device, enabled=self.training):
+            return pad(self.project(states).float(), (0, 1), value=1.0)
 
     def _score(self, states: Tensor, queries: Tensor, owners: Tensor, answers: Answers) -> Tensor:
         rows, places = answers.rows.unique(return_inverse=True)

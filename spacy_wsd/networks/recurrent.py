@@ -54,6 +54,16 @@ class Layout:
         return torch.cat(outputs).index_select(0, places).float()
 
 
+class SentenceDropout(nn.Dropout):
+    """Drops the same units all along a sentence (Gal and Ghahramani 2016), which is also cheap."""
+
+    def forward(self, states: Tensor, layout: Layout) -> Tensor:  # type: ignore[override]
+        if not self.training:
+            return states
+        masks = super().forward(states.new_ones(len(layout.lengths), states.shape[1]))
+        return states * masks.index_select(0, layout.sentences)
+
+
 class BidirectionalLstm(nn.Module):
     """Stacked layers, each with `width` units in each direction."""
 
@@ -63,12 +73,12 @@ class BidirectionalLstm(nn.Module):
         self.output_width = widths.pop()
         self.forwards = nn.ModuleList(nn.LSTM(n, width) for n in widths)
         self.backwards = nn.ModuleList(nn.LSTM(n, width) for n in widths)
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = SentenceDropout(0.0)
 
     def forward(self, states: Tensor, layout: Layout) -> Tensor:
         for ahead, back in zip(self.forwards, self.backwards, strict=True):
             assert isinstance(ahead, nn.LSTM) and isinstance(back, nn.LSTM)
-            states = self.dropout(states)
+            states = self.dropout(states, layout)
             both = layout.run(ahead, states), layout.run(back, states, backward=True)
             states = torch.cat(both, dim=1)
         return states

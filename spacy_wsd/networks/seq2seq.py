@@ -7,7 +7,7 @@ from torch import Tensor, nn
 
 from .base import IMPOSSIBLE, Decisions, Network
 from .outputs import Answers, OutputLayer, mean_losses
-from .recurrent import Attention, BidirectionalLstm, LastState, Layout
+from .recurrent import Attention, BidirectionalLstm, LastState, Layout, SentenceDropout
 from .steps import Steps, join_decisions
 
 
@@ -61,7 +61,7 @@ class Seq2Seq(Network):
         self.context = Attention(2 * width) if attention else LastState()
         self.decoder = BidirectionalLstm(4 * width, width, decoder_depth)
         self.labeller = nn.LSTM(4 * width + label_width, width)
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = SentenceDropout(0.0)
         self.outputs = OutputLayer(5 * width, **outputs)
         self.start_label = self.outputs.n_rows
         self.labels = nn.Embedding(self.start_label + 1, label_width, sparse=True)
@@ -78,10 +78,10 @@ class Seq2Seq(Network):
 
     def _read(self, vectors: Tensor, steps: Steps) -> Tensor:
         """`[n_steps, 4 * width]`: all that the decoder knows of a step without any label."""
-        states = self.encoder(vectors[steps.tokens], steps.layout)
+        states = self.encoder(vectors.index_select(0, steps.tokens), steps.layout)
         context = self.context(states, steps.layout).index_select(0, steps.layout.sentences)
         states = self.decoder(torch.cat([states, context], dim=1), steps.layout)
-        return self.dropout(torch.cat([states, context], dim=1))
+        return self.dropout(torch.cat([states, context], dim=1), steps.layout)
 
     def _teacher_forced(self, vectors: Tensor, steps: Steps) -> dict[str, Tensor]:
         gold = steps.gold
@@ -94,9 +94,11 @@ class Seq2Seq(Network):
         units = gold.is_unit.nonzero()[:, 0]
         layout = Layout(steps.layout.sentences[units].bincount().tolist(), inputs.device)
         previous = labels[units].roll(1).index_fill(0, layout.starts, self.start_label)
-        both = torch.cat([inputs.index_select(0, units), self.dropout(self.labels(previous))], 1)
+        embedded = self.dropout(self.labels(previous), layout)
+        both = torch.cat([inputs.index_select(0, units), embedded], dim=1)
+        outputs = self.dropout(layout.run(self.labeller, both), layout)
         states = inputs.new_zeros(len(inputs), self.labeller.hidden_size)
-        states = states.index_copy(0, units, self.dropout(layout.run(self.labeller, both)))
+        states = states.index_copy(0, units, outputs)
         return self.outputs.loss(torch.cat([states, inputs], dim=1), steps, answers)
 
     def _search(self, vectors: Tensor, steps: Steps, beam_size: int) -> Decisions:

@@ -96,7 +96,7 @@ class Tagger(Network):
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
         for part in features:
-            table = self._score(vectors, part)[0].softmax(dim=1)
+            table = self.score(vectors, part)[0].softmax(dim=1)
             choices.append(table[:, :-1].argmax(dim=1).masked_fill(table[:, -1] > 0.5, -1))
             probabilities.append(table[part.owners, part.positions])
         return Decisions(torch.cat(choices), torch.cat(probabilities))
@@ -104,7 +104,7 @@ class Tagger(Network):
     def loss(self, vectors: Tensor, features: Sequence[TargetTensors]) -> dict[str, Tensor]:
         sense_loss = supersense_loss = vectors.new_zeros(())
         for part in features:
-            scores, supersense_scores = self._score(vectors, part)
+            scores, supersense_scores = self.score(vectors, part)
             owners = part.owners[part.accepted]
             gold = torch.zeros_like(scores, dtype=torch.bool)
             gold[owners, part.positions[part.accepted]] = True
@@ -133,7 +133,7 @@ class Tagger(Network):
         tagger.load_state_dict(weights, assign=True)
         return tagger
 
-    def _score(self, vectors: Tensor, part: TargetTensors) -> tuple[Tensor, Tensor]:
+    def score(self, vectors: Tensor, part: TargetTensors) -> tuple[Tensor, Tensor]:
         """Return `[n_targets, most candidates + 1]`, "no sense" last, and supersense logits."""
         pooled = self.dropout(embedding_bag(part.tokens, vectors, part.token_starts, mode="mean"))
         hidden = self.hidden(pooled + self.joins(part.joins))

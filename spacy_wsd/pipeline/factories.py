@@ -16,8 +16,10 @@ from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
 from ..models import encoders, sequence, tagger, vectors  # noqa: F401
 from ..models.bridge import SenseModel
+from ..models.crf import architectures  # noqa: F401
 from .bundled import MODEL_CONFIG, load_bundled
 from .component import SenseTagger
+from .explanations import TreeCrfTagger
 
 _SEQ2SEQ_CONFIG = {
     "@architectures": "spacy-wsd.Seq2Seq.v1",
@@ -27,7 +29,10 @@ _SEQ2SEQ_CONFIG = {
 
 
 def _register(
-    factory: str, default_model: dict[str, Any], load_default: Callable[[SenseModel], Inventory]
+    factory: str,
+    default_model: dict[str, Any],
+    load_default: Callable[[SenseModel], Inventory] | None = None,
+    component: type[SenseTagger] = SenseTagger,
 ) -> Callable[..., SenseTagger]:
     @Language.factory(
         factory,
@@ -50,11 +55,11 @@ def _register(
         level: str,
         scorer: Callable[..., Any] | None,
     ) -> SenseTagger:
-        return SenseTagger(
+        return component(
             nlp.vocab,
             model,
             name,
-            load_default=load_default,
+            load_default=load_default or partial(_refuse_untrained, factory),
             threshold=threshold,
             top_k=top_k,
             level=level,
@@ -73,7 +78,10 @@ def _refuse_untrained(factory: str, model: SenseModel) -> Inventory:
 
 
 make_tagger = _register("wsd_tagger", MODEL_CONFIG, load_bundled)
-make_seq2seq = _register("wsd_seq2seq", _SEQ2SEQ_CONFIG, partial(_refuse_untrained, "wsd_seq2seq"))
+make_seq2seq = _register("wsd_seq2seq", _SEQ2SEQ_CONFIG)
+make_tree_crf = _register(
+    "wsd_tree_crf", {"@architectures": "spacy-wsd.TreeCrf.v1"}, component=TreeCrfTagger
+)
 
 
 @registry.misc("spacy-wsd.InventoryFile.v1")

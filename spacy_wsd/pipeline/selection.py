@@ -8,8 +8,7 @@ import numpy as np
 
 from ..inventory import Inventory
 from ..networks.base import Decisions
-from ..targets.spelling import Join
-from ..targets.target import Target
+from ..targets.target import Target, precedence
 
 
 class Level(StrEnum):
@@ -48,7 +47,7 @@ def select(
             start, end = end, end + len(target.candidates.senses)
             if (choice := next(choices)) >= 0:
                 accepted.append((target, choice, probabilities[start:end]))
-        accepted.sort(key=lambda a: (-len(a[0].tokens), a[0].join == Join.GAP, -sum(a[2])))
+        accepted.sort(key=lambda a: (precedence(a[0]), -sum(a[2])))
         taken: set[int] = set()
         kept = []
         for target, choice, scores in accepted:

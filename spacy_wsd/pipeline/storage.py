@@ -8,7 +8,7 @@ from safetensors import SafetensorError
 
 from ..errors import WsdError
 from ..inventory import Inventory
-from ..models.bridge import SenseModel, trained_inventory
+from ..models.bridge import SenseModel, network_of
 
 FORMAT = 1
 _LAYERS = {"encoder": "tok2vec", "network": "network"}
@@ -40,7 +40,7 @@ def load_parts(model: SenseModel, read: Callable[[str], bytes], source: str) -> 
             f"The '{part}' of {source} is missing, truncated, or from another config. "
             "Copy or install the pipeline again."
         ) from error
-    if trained_inventory(model) != inventory.fingerprint:
+    if network_of(model).spec["inventory"] != inventory.fingerprint:
         raise WsdError(
             f"The weights of {source} were trained with another inventory than the one saved "
             "there. Restore the pipeline's own 'inventory' file, or train it again."

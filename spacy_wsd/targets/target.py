@@ -39,6 +39,16 @@ class Target(NamedTuple):
     # Whether "no sense" is among the answers: true unless a caller named the target.
     optional: bool = True
 
+    def narrowed(self, start: int, end: int) -> "Target":
+        """The same words with only some of their candidates, one of which is right."""
+        senses, cues = self.candidates
+        return Target(self.tokens, Candidates(senses[start:end], cues[start:end]), self.join, False)
+
+
+def precedence(target: Target) -> tuple[int, bool]:
+    """A sort key for targets that overlap: the longest first, then those without a gap."""
+    return -len(target.tokens), target.join == Join.GAP
+
 
 def make_candidates(
     inventory: Inventory, readings: Iterable[Reading], case: Case, join: Join

@@ -1,5 +1,6 @@
 """`spacy train`, but a rerun goes on from the last checkpoint instead of deleting it."""
 
+import gc
 import hashlib
 import random
 import sys
@@ -64,10 +65,13 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     batches = create_train_batches(nlp, train_corpus, settings["batcher"], settings["max_epochs"])
     step = n_done
     for step in _updates(nlp, settings, batches, n_done, losses):
+        if step == n_done + 1:
+            gc.freeze()  # the corpus is in memory now, and scanning it would cost a tenth of the time
         if step % settings["eval_frequency"] == 0:
             checkpoint(step)
             if 0 < settings["patience"] <= step - run.progress.best_step:
                 break
+    gc.unfreeze()
     if step > run.progress.step:
         checkpoint(step)
     run.finish()

@@ -1,0 +1,1 @@
+"""The tree CRF architectures: their units, their features and their builders."""
