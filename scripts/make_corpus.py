@@ -13,15 +13,19 @@ from spacy_wsd.corpora.wordnet_examples import read_wordnet_examples
 from spacy_wsd.inventory import Inventory
 from spacy_wsd.targets.finder import TargetFinder
 
+HOLD_OUT_EVERY = 16  # WordNet's examples; those show how a model does on rare senses
+
 
 def main(assets: Path, corpus: Path) -> None:
     nlp = spacy.blank("en")
     semcor = tqdm(read_corpus(assets / "semcor.zip"), desc="Reading SemCor", unit=" docs")
     train, held_out = split_semcor(semcor)
     finder = TargetFinder(Inventory.from_disk(corpus / "inventory"))
+    examples = list(read_wordnet_examples(nlp, finder))
     parts = {
         "train/semcor": train,
-        "train/wordnet-examples": read_wordnet_examples(nlp, finder),
+        "train/wordnet-examples": [r for i, r in enumerate(examples) if i % HOLD_OUT_EVERY],
+        "wordnet-examples-held-out": examples[::HOLD_OUT_EVERY],
         "dev/semcor-held-out": held_out,
         "dev/semeval2007": read_corpus(assets / "semeval2007.data.xml"),
     }

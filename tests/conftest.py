@@ -1,16 +1,18 @@
 import string
 
+import numpy as np
 import pytest
 import spacy
 import torch
 import wn
-from helpers import DATA, RECORDS, TEXTS
+from helpers import DATA, RECORDS, ROOT, TEXTS
 from hypothesis import settings
+from spacy.util import load_config
 
 from spacy_wsd.cli import main
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.inventory.compiler import compile_inventory
-from spacy_wsd.models.glosses import write_glosses
+from spacy_wsd.models.glosses import read_definitions, write_glosses
 from spacy_wsd.targets.finder import TargetFinder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -77,43 +79,90 @@ def prepared(tmp_path_factory, inventory, tiny_bert, blank):
     """A folder with everything that training on the miniature lexicon reads."""
     folder = tmp_path_factory.mktemp("corpus")
     (folder / "inventory").write_bytes(inventory.to_bytes())
-    write_glosses(inventory, tiny_bert, folder / "glosses")
+    write_glosses(inventory, read_definitions(inventory), tiny_bert, folder / "glosses")
     write_docbin(blank, RECORDS, folder / "train.spacy")
     return folder
 
 
 @pytest.fixture(scope="session")
-def overrides(prepared, tiny_bert):
+def tiny_vectors(tmp_path_factory):
+    """The folder of a pipeline with random vectors for the training set's words."""
+    nlp, random = spacy.blank("en"), np.random.default_rng(0)
+    for word in sorted({token.lower_ for doc in nlp.pipe(TEXTS) for token in doc}):
+        nlp.vocab.set_vector(word, random.normal(size=16).astype("float32"))
+    folder = tmp_path_factory.mktemp("vectors")
+    nlp.to_disk(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def overrides(prepared, tiny_bert, tiny_vectors):
     """For each shipped config, the overrides that shrink it to the miniature lexicon."""
     common = {
         "paths.train": str(prepared / "train.spacy"),
         "paths.dev": str(prepared / "train.spacy"),
-        "corpora.train.augmented": False,
-        "components.wsd_tagger.model.sense_width": 16,
         "training.max_steps": 150,
         "training.eval_frequency": 150,
         "training.dropout": 0.0,
     }
-    rate = "training.optimizer.learn_rate"
+
+    def rate(initial):
+        settings = {"initial_rate": initial, "warmup_steps": 5, "total_steps": 150}
+        return {f"training.optimizer.learn_rate.{k}": v for k, v in settings.items()}
+
+    def model(name, /, **settings):
+        return {f"components.{name}.model.{k.replace('__', '.')}": v for k, v in settings.items()}
+
+    tagger = common | {"corpora.train.augmented": False} | model("wsd_tagger", sense_width=16)
+    glossed = tagger | rate(0.02) | model("wsd_tagger", tok2vec__name=tiny_bert)
+    glossed |= {"paths.inventory": str(prepared / "inventory")}
+    glossed |= {"paths.glosses": str(prepared / "glosses")}
+    vectors = common | {"paths.vectors": tiny_vectors}
+    paper = vectors | {"training.max_epochs": 0}
+    small = {"width": 16, "outputs__output_width": 16, "outputs__pos_loss": True}
     return {
-        "demo": common,
-        "tagger": common
-        | {
-            "paths.inventory": str(prepared / "inventory"),
-            "paths.glosses": str(prepared / "glosses"),
-            "components.wsd_tagger.model.tok2vec.name": tiny_bert,
-            f"{rate}.initial_rate": 0.02,
-            f"{rate}.warmup_steps": 5,
-            f"{rate}.total_steps": 150,
-        },
-        "transformer": common
-        | {
-            "components.transformer.model.name": tiny_bert,
-            f"{rate}.initial_rate": 0.003,
-            f"{rate}.warmup_steps": 5,
-            f"{rate}.total_steps": 150,
-        },
+        "demo": tagger,
+        "tagger": glossed,
+        "accurate": glossed | model("wsd_tagger", tuned_glosses=4),
+        "transformer": tagger | rate(0.003) | model("transformer", name=tiny_bert),
+        "blstm": vectors | rate(0.02) | model("wsd_tagger", **small),
+        "seq2seq": vectors | rate(0.02) | model("wsd_seq2seq", **small),
+        "blstm_paper": paper | model("wsd_tagger", width=32),
+        "seq2seq_paper": paper | model("wsd_seq2seq", width=32, depth=1, decoder_depth=1),
+        "tree_crf": common
+        | rate(0.1)
+        | model("wsd_tree_crf", vertex_bits=16, edge_bits=14, l2=0.1),
+        "neural_tree_crf": common | rate(0.02) | model("wsd_tree_crf", tagger_rate_factor=1.0),
     }
+
+
+@pytest.fixture(scope="session")
+def load_small(overrides, tiny_bert):
+    """Load a shipped config, shrunk, with the miniature lexicon and the toy parser."""
+
+    def load(name, **more):
+        path, _, variant = name.partition("+")
+        config = load_config(ROOT / "configs" / f"{path}.cfg", overrides[path] | more)
+        components, pipe = config["components"], config["nlp"]["pipeline"][-1]
+        inventory = {"@misc": "spacy-wsd.LexiconInventory.v1", "lexicon": "mini:1"}
+        config.setdefault("initialize", {}).setdefault(
+            "components", {pipe: {"inventory": inventory}}
+        )
+        if "parser" in components and variant != "en_core_web_sm":
+            config["components"] = {"parser": {"factory": "toy_parser"}, pipe: components[pipe]}
+            config["nlp"]["pipeline"] = ["parser", pipe]
+            config["training"] |= {"frozen_components": ["parser"], "score_weights": {}}
+        if path == "neural_tree_crf":
+            encoder = {"@architectures": "spacy-wsd.PieceEncoder.v1", "name": tiny_bert}
+            components[pipe]["model"] |= {"tok2vec": encoder, "start_from": None, "sense_width": 16}
+        if variant == "transformer":
+            other = load("transformer")["components"]
+            components["transformer"] = other["transformer"]
+            components[pipe]["model"]["tok2vec"] = other["wsd_tagger"]["model"]["tok2vec"]
+            config["nlp"]["pipeline"].insert(-1, "transformer")
+        return config
+
+    return load
 
 
 @pytest.fixture

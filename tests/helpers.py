@@ -3,7 +3,9 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
+from spacy.language import Language
 from spacy.training import Example
 
 from spacy_wsd.corpora.docs import to_reference
@@ -45,6 +47,31 @@ TEXTS = [record.text for record in RECORDS]
 
 def examples(nlp, records=RECORDS):
     return [Example(nlp.make_doc(record.text), to_reference(nlp, record)) for record in records]
+
+
+@Language.component("toy_parser")
+def toy_parser(doc):
+    """Stands in for en_core_web_sm: a word hangs from the one before it in its sentence."""
+    for token in doc:
+        opens = token.i == 0 or doc[token.i - 1].text == "."
+        token.tag_ = token.pos_ = "NOUN" if len(token) > 3 else "ADP"
+        token.lemma_ = token.lower_
+        token.dep_ = "ROOT" if opens else "dep"
+    heads = [[0 if token.dep_ == "ROOT" else 2**64 - 1, token.dep] for token in doc]
+    return doc.from_array(["HEAD", "DEP"], np.array(heads, dtype="uint64")) if heads else doc
+
+
+def sense_pipe(nlp):
+    return nlp.pipeline[-1][1]
+
+
+def parsed_examples(nlp, records=RECORDS):
+    """As the corpus reader makes them, with the frozen components' work done."""
+    found = examples(nlp, records)
+    for example in found:
+        for name in nlp.config["training"]["frozen_components"]:
+            example.predicted = nlp.get_pipe(name)(example.predicted)
+    return found
 
 
 def keys(doc):

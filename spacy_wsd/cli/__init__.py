@@ -12,6 +12,7 @@ from . import wordnet
 from .common import say
 from .compact import compact
 from .convert import convert
+from .distill import distill
 from .evaluate import evaluate
 from .explain import explain
 from .score import score
@@ -24,7 +25,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, explain, evaluate, score, convert, compact):
+for command in (tag, explain, evaluate, score, convert, distill, compact):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.add_typer(wordnet.app, name="wordnet")

@@ -13,7 +13,7 @@ from ..files import staged
 from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
 from ..inventory.lexicon import DEFAULT_LEXICON, install_command, is_installed
-from ..models.glosses import write_glosses
+from ..models.glosses import read_definitions, write_glosses
 from .common import GpuOption, say, use_gpu
 
 app = typer.Typer(help="Install a lexicon, and prepare it for training.", rich_markup_mode=None)
@@ -86,5 +86,6 @@ def embed(
     """Embed every synset's gloss, for training a tagger that knows unseen senses."""
     use_gpu(gpu_id)
     device = f"cuda:{gpu_id}" if gpu_id >= 0 else "cpu"
-    write_glosses(Inventory.from_disk(inventory), encoder, output, device=device)
+    senses = Inventory.from_disk(inventory)
+    write_glosses(senses, read_definitions(senses), encoder, output, device=device)
     say(f"Wrote {output}.")

@@ -1,7 +1,9 @@
 """Our own token encoder, and a span getter for spacy-transformers' encoder."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import torch
@@ -11,7 +13,8 @@ from thinc.api import Model, torch2xp, xp2torch
 from thinc.types import Floats2d
 
 from ..errors import WsdError
-from ..networks.pieces import PieceTransformer, Window
+from ..networks.pieces import PieceTransformer
+from ..networks.splitter import Splitter, Window
 from ..targets.spelling import Case, case_of
 from ..targets.windows import windows
 from .bridge import Encoder, split_rows
@@ -23,42 +26,57 @@ _QUOTES = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _MARKS = {"``": '"', "''": '"', "`": "'"}
 
 
+@dataclass(frozen=True)
+class _Setting:
+    """Thinc doesn't store an object, so the config's value holds after loading too."""
+
+    size: int
+
+
 @registry.architectures("spacy-wsd.PieceEncoder.v1")
 def build_piece_encoder(name: str, window: int = 96, rate_factor: float = 0.1) -> Encoder:
     """A Hugging Face encoder inside the component, which leaves no tensors on Docs.
 
     name: a hub name or folder, read only when training starts.
     window: neighbouring sentences are read together, up to this many word pieces.
-    rate_factor: multiplies the optimizer's learning rate. Word embeddings stay frozen.
+    rate_factor: multiplies the optimizer's learning rate. Word embeddings stay frozen,
+        and with 0 so does the rest.
     """
+    start = partial(PieceTransformer.from_pretrained, name, n_cases=len(Case))
+    return piece_encoder(start, name, window, rate_factor)
+
+
+def piece_encoder(
+    start: Callable[[], PieceTransformer], name: str, window: int, rate_factor: float
+) -> Encoder:
+    """`start` gives the first weights."""
     if not 1 <= window <= _MAX_WINDOW:
         raise WsdError(f"window must be from 1 to {_MAX_WINDOW} word pieces, but is {window}.")
     return Model(
         "piece_encoder",
-        partial(_forward, window),
-        init=partial(_init, name),
-        attrs={"identity": f"PieceEncoder({name})"},
+        _forward,
+        init=partial(_init, start),
+        attrs={"identity": f"PieceEncoder({name})", "window": _Setting(window)},
         shims=[ModuleShim(PieceTransformer, rate_factor=rate_factor)],
     )
 
 
-def _init(name: str, model: Encoder, X: Any = None, Y: Any = None) -> None:
+def _init(
+    start: Callable[[], PieceTransformer], model: Encoder, X: Any = None, Y: Any = None
+) -> None:
     (shim,) = module_shims(model)
-    shim.module = PieceTransformer.from_pretrained(name, n_cases=len(Case))
+    shim.module = start()
 
 
 def _forward(
-    size: int, model: Encoder, docs: list[Doc], is_train: bool
+    model: Encoder, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
     (shim,) = module_shims(model)
+    is_train = is_train and shim.rate_factor > 0
     shim.set_training(is_train)
-    inputs: list[Window] = []
-    offset = 0
-    for doc in docs:
-        inputs += _read_windows(shim.module, doc, size, offset)
-        offset += len(doc)
+    inputs = read_windows(shim.module.splitter, docs, model.attrs["window"].size)
     with torch.set_grad_enabled(is_train):
-        vectors = shim.module(inputs, offset)
+        vectors = shim.module(inputs, sum(map(len, docs)))
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
         if vectors.requires_grad:
@@ -68,14 +86,21 @@ def _forward(
     return split_rows(torch2xp(vectors.detach(), ops=model.ops), list(map(len, docs))), backprop
 
 
-def _read_windows(module: PieceTransformer, doc: Doc, size: int, offset: int) -> list[Window]:
+def read_windows(splitter: Splitter, docs: Sequence[Doc], size: int) -> list[Window]:
+    """The Docs' tokens are numbered through, from the first Doc's."""
+    offsets = accumulate(map(len, docs), initial=0)
+    pairs = zip(docs, offsets, strict=False)
+    return [window for doc, offset in pairs for window in _windows(splitter, doc, size, offset)]
+
+
+def _windows(splitter: Splitter, doc: Doc, size: int, offset: int) -> list[Window]:
     pieces, cases = [], []
     space = " "
     for token in doc:
         text = token.text
         is_space = text.isspace()
         word = space + _MARKS.get(text, text).translate(_QUOTES)
-        pieces.append([] if is_space else module.split(word))
+        pieces.append([] if is_space else splitter.split(word))
         cases.append(int(case_of(text)))
         space = " " if is_space else token.whitespace_
     found = [

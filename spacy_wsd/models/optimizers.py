@@ -35,21 +35,39 @@ def make_adadelta(
 
 
 def torch_optimizers(module: nn.Module, settings: Optimizer) -> list[torch.optim.Optimizer]:
-    """Adadelta, or else AdamW and, for sparse embeddings, SparseAdam."""
+    """Adadelta, or else AdamW and, for sparse embeddings, SparseAdam.
+
+    Under AdamW, a part of the module with a `rate_factor` learns that many times as fast.
+    """
     parameters = [parameter for parameter in module.parameters() if parameter.requires_grad]
     if isinstance(settings, Adadelta):
-        adadelta = torch.optim.Adadelta(parameters, rho=settings.b2, eps=settings.eps)
+        adadelta = torch.optim.Adadelta(
+            [{"params": parameters, "rate_factor": 1.0}], rho=settings.b2, eps=settings.eps
+        )
         adadelta.register_step_pre_hook(_make_gradients_dense)
         return [adadelta]
     sparse = [m.weight for m in module.modules() if isinstance(m, nn.Embedding) and m.sparse]
+    sparse = [weight for weight in sparse if weight.requires_grad]
     dense = [p for p in parameters if not any(p is other for other in sparse)]
+    slow: list[Any] = [m for m in module.modules() if hasattr(m, "rate_factor")]
+    factors: dict[nn.Parameter, Any] = dict.fromkeys(parameters, 1.0)
+    for part in slow:
+        factors |= {p: factors[p] * part.rate_factor for p in part.parameters() if p in factors}
     groups: list[dict[str, Any]] = [
-        {"params": [p for p in dense if p.dim() > 1], "weight_decay": settings.L2},
-        {"params": [p for p in dense if p.dim() <= 1], "weight_decay": 0.0},
+        {
+            "params": [p for p in dense if (factors[p], p.dim() > 1) == (factor, decays)],
+            "weight_decay": settings.L2 * decays,
+            "rate_factor": factor,
+        }
+        for factor in dict.fromkeys([1.0, *factors.values()])
+        for decays in (True, False)
     ]
     betas = (settings.b1, settings.b2)
     adam = torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)
-    return [adam, torch.optim.SparseAdam(sparse, betas=betas, eps=settings.eps)] if sparse else [adam]
+    if not sparse:
+        return [adam]
+    groups = [{"params": [weight], "rate_factor": factors[weight]} for weight in sparse]
+    return [adam, torch.optim.SparseAdam(groups, betas=betas, eps=settings.eps)]
 
 
 def _make_gradients_dense(optimizer: torch.optim.Optimizer, *_: Any) -> None:

@@ -25,7 +25,7 @@ class ModuleShim(PyTorchShim):
     def __init__(self, module_type: type[Stored], *, rate_factor: float) -> None:
         super().__init__(None)
         self._module_type = module_type
-        self._rate_factor = rate_factor
+        self.rate_factor = rate_factor
         self._optimizers: list[torch.optim.Optimizer] = []
         self._quantised = False
 
@@ -60,7 +60,7 @@ class ModuleShim(PyTorchShim):
             nn.utils.clip_grad_norm_(dense, optimizer.grad_clip)
         for torch_optimizer in self._get_optimizers(optimizer):
             for group in torch_optimizer.param_groups:
-                group["lr"] = optimizer.learn_rate * self._rate_factor
+                group["lr"] = optimizer.learn_rate * self.rate_factor * group["rate_factor"]
             torch_optimizer.step()
             torch_optimizer.zero_grad()
         self._quantised = False

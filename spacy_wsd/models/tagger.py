@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import torch
 from spacy.util import registry
 
+from ..errors import WsdError
 from ..inventory import POS_TAGS, Inventory
 from ..networks.base import Network
+from ..networks.pretrained import copy_weights, describe, load_pretrained
 from ..networks.tagger import Tagger, TargetTensors
 from ..targets.spelling import Join
 from ..targets.target import N_CUES, Gold, Target
@@ -28,16 +30,22 @@ def build_tagger(
     sense_width: int = 256,
     glosses: str | None = None,
     rate_factor: float = 1.0,
+    tuned_glosses: int = 0,
+    gloss_rate_factor: float = 0.03,
 ) -> SenseModel:
     """Classify each target from its tokens' vectors.
 
     glosses: a file from `spacy-wsd wordnet embed`, read when training starts. Without it,
         each synset learns a free vector, and unseen senses can only be guessed.
     rate_factor: multiplies the optimizer's learning rate for the layers after the encoder.
+    tuned_glosses: how many glosses their encoder reads anew, and learns from, at each step.
+    gloss_rate_factor: multiplies that encoder's learning rate further.
     """
+    if tuned_glosses and glosses is None:
+        raise WsdError("tuned_glosses needs `glosses`, a file from `spacy-wsd wordnet embed`.")
     return build_sense_model(
         tok2vec,
-        TaggerBlueprint(sense_width, glosses),
+        TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor),
         identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
         rate_factor=rate_factor,
     )
@@ -47,11 +55,31 @@ def build_tagger(
 class TaggerBlueprint:
     sense_width: int
     glosses: str | None
+    tuned_glosses: int = 0
+    gloss_rate_factor: float = 0.0
     network_type: ClassVar[type[Network]] = Tagger
 
     def build(self, census: Census, token_width: int) -> Tagger:
         inventory = census.inventory
         glosses = read_glosses(Path(self.glosses), inventory) if self.glosses else None
+        shape: dict[str, Any] | None = None
+        if glosses is not None:
+            shape = {
+                "gloss_width": glosses.vectors.shape[1],
+                "n_neighbours": glosses.neighbours.shape[1],
+            }
+            if self.tuned_glosses:
+                if glosses.pieces is None:
+                    raise WsdError(
+                        f"{self.glosses} has only vectors. Run `spacy-wsd wordnet embed`."
+                    )
+                pretrained, _ = load_pretrained(glosses.encoder)
+                shape["tuned"] = {
+                    "config": describe(pretrained),
+                    "n_pieces": glosses.pieces.shape[1],
+                    "per_step": self.tuned_glosses,
+                    "rate_factor": self.gloss_rate_factor,
+                }
         tagger = Tagger(
             inventory=inventory.fingerprint,
             token_width=token_width,
@@ -61,12 +89,15 @@ class TaggerBlueprint:
             n_ranks=len(POS_TAGS) * _N_RANKS,
             n_cues=N_CUES,
             n_joins=len(Join),
-            glosses=None
-            if glosses is None
-            else {"gloss_width": glosses[0].shape[1], "n_neighbours": glosses[1].shape[1]},
+            glosses=shape,
         )
         # Zipf's law: the nth sense is about 1/n as frequent as the first.
-        tagger.start(-torch.arange(1.0, _N_RANKS + 1).log().repeat(len(POS_TAGS)), glosses)
+        prior = -torch.arange(1.0, _N_RANKS + 1).log().repeat(len(POS_TAGS))
+        tagger.start(prior, glosses[:2] if glosses else None)
+        if glosses is not None and self.tuned_glosses:
+            tuned: Any = tagger.synsets.tuned
+            tuned.pieces.copy_(glosses.pieces)
+            copy_weights(pretrained, tuned.transformer)
         return tagger
 
     def featurise(self, batch: Batch, network: Tagger) -> list[TargetTensors]:
@@ -79,6 +110,8 @@ class TaggerBlueprint:
                 pairs = zip(targets, batch.gold[i], strict=True)
                 rows += [(offset, target, gold) for target, gold in pairs if gold is not None]
             offset += len(doc)
+        if batch.gold is not None:  # in one part, so that each synset is encoded once
+            return [to_tensors(batch.inventory, rows, network.device)] if rows else []
         return target_tensors(batch.inventory, rows, network.device)
 
 
@@ -87,12 +120,12 @@ def target_tensors(
 ) -> list[TargetTensors]:
     """Each row is the batch's number of a Doc's first token, a target of that Doc, and its gold."""
     return [
-        _to_tensors(inventory, rows[start : start + _TARGETS_AT_ONCE], device)
+        to_tensors(inventory, rows[start : start + _TARGETS_AT_ONCE], device)
         for start in range(0, len(rows), _TARGETS_AT_ONCE)
     ]
 
 
-def _to_tensors(
+def to_tensors(
     inventory: Inventory, rows: Sequence[tuple[int, Target, Gold]], device: torch.device
 ) -> TargetTensors:
     targets = [target for _, target, _ in rows]

@@ -12,6 +12,7 @@ class Stored(nn.Module):
     """A module that `type(module)(**module.spec)` rebuilds, so that nothing is pickled."""
 
     spec: dict[str, Any]
+    rate_factor: float  # if set, multiplies the learning rate of this part of a larger module
 
     @property
     def device(self) -> torch.device:

@@ -29,7 +29,9 @@ def segment_logsumexp(values: Tensor, segments: Tensor, n_segments: int) -> Tens
 def _segment_argmax(values: Tensor, segments: Tensor, n_segments: int) -> Tensor:
     """Of equal values, the first."""
     (best,) = (values == segment_max(values, segments, n_segments)[segments]).nonzero().unbind(1)
-    return best.new_full((n_segments,), len(values)).scatter_reduce_(0, segments[best], best, "amin")
+    return best.new_full((n_segments,), len(values)).scatter_reduce_(
+        0, segments[best], best, "amin"
+    )
 
 
 def depths_of(parents: Sequence[int]) -> list[int]:

@@ -23,6 +23,7 @@ class HashedWeights(nn.Module):
     """
 
     marks: Tensor
+    rate_factor: float
 
     def __init__(self, bits: int) -> None:
         super().__init__()

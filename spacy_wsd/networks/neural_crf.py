@@ -9,6 +9,7 @@ from .crf import TreeCrf, Trees
 from .tagger import Tagger, TargetTensors
 
 _N_EDGE_TYPES = 2048  # relations and function words are hashed into these
+_READING_RATE_FACTOR = 5.0  # those weights start from nothing, and each has few updates
 
 
 class NeuralInput(NamedTuple):
@@ -21,35 +22,50 @@ class NeuralCrf(TreeCrf):
     relation with its function words. The last starts at zero, where edges change nothing."""
 
     def __init__(
-        self, *, inventory: str, tagger: dict[str, Any], edge_width: int, reading_bits: int
+        self,
+        *,
+        inventory: str,
+        tagger: dict[str, Any],
+        edge_width: int,
+        tagger_rate_factor: float,
+        reading_bits: int,
     ) -> None:
         super().__init__(reading_bits)
         self.spec = {
             "inventory": inventory,
             "tagger": tagger,
             "edge_width": edge_width,
+            "tagger_rate_factor": tagger_rate_factor,
             "reading_bits": reading_bits,
         }
         self.tagger = Tagger(**tagger)
+        self.tagger.rate_factor = tagger_rate_factor
+        self.readings.rate_factor = _READING_RATE_FACTOR
         self.roles = nn.Parameter(torch.randn(tagger["sense_width"], 2 * edge_width) / 2)
-        self.supersense_roles = nn.Parameter(torch.randn(tagger["n_supersenses"], 2 * edge_width) / 2)
+        self.supersense_roles = nn.Parameter(
+            torch.randn(tagger["n_supersenses"], 2 * edge_width) / 2
+        )
         self.edge_types = nn.Parameter(torch.zeros(_N_EDGE_TYPES, edge_width))
 
     def score(self, vectors: Tensor, trees: Trees) -> tuple[Tensor, Tensor]:
         forest, (parts, edge_contexts) = trees.forest, trees.potentials
         if not parts:
             return vectors.new_zeros(0), vectors.new_zeros(0)
-        vertices = [self.tagger.score(vectors, part)[0][part.owners, part.positions] for part in parts]
-        roles = [
-            self.tagger.synsets(part.synsets) @ self.roles + self.supersense_roles[part.supersenses]
-            for part in parts
+        vertices = [
+            self.tagger.score(vectors, part).table[part.owners, part.positions] for part in parts
         ]
-        above, below = torch.cat(roles).tensor_split(2, dim=1)
+        synsets, rows = torch.cat([part.synsets for part in parts]).unique(return_inverse=True)
+        roles = (self.tagger.synsets(synsets) @ self.roles).index_select(0, rows)
+        supersenses = torch.cat([part.supersenses for part in parts])
+        above, below = (roles + self.supersense_roles[supersenses]).tensor_split(2, dim=1)
         below = below * self.edge_types[edge_contexts % _N_EDGE_TYPES].sum(dim=1)[forest.nodes]
-        pairs = above.index_select(0, forest.pair_parents) * below.index_select(0, forest.pair_children)
+        pairs = above.index_select(0, forest.pair_parents) * below.index_select(
+            0, forest.pair_children
+        )
         return torch.cat(vertices), pairs.sum(dim=1)
 
     def compact(self) -> "NeuralCrf":
         self.tagger = self.tagger.compact()
+        self.tagger.rate_factor = self.spec["tagger_rate_factor"]
         self.spec["tagger"] = self.tagger.spec
         return self

@@ -120,7 +120,9 @@ class OutputLayer(nn.Module):
         scores = self._score(states.unsqueeze(1), queries.unsqueeze(1), steps.owners, answers)
         with mixed_precision(states.device, enabled=self.training):
             others = queries @ self.table.weight.T
-        others = others.float().index_put_((steps.owners, answers.rows), scores.new_tensor(IMPOSSIBLE))
+        others = others.float().index_put_(
+            (steps.owners, answers.rows), scores.new_tensor(IMPOSSIBLE)
+        )
         return torch.cat([steps.table(scores.squeeze(1), IMPOSSIBLE), others], dim=1)
 
     def loss(self, states: Tensor, steps: Steps, answers: Answers) -> dict[str, Tensor]:

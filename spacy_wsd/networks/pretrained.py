@@ -1,5 +1,6 @@
-"""Loading a Hugging Face encoder. Importing `transformers` takes seconds, so it waits."""
+"""Hugging Face encoders. Importing `transformers` takes seconds, so it waits."""
 
+import json
 from typing import Any
 
 import torch
@@ -19,3 +20,29 @@ def load_pretrained(name: str) -> tuple[Any, Any]:
             f"Can't load the encoder '{name}'. Check its name and your connection to "
             "huggingface.co, or give the folder of a copy."
         ) from error
+
+
+def describe(transformer: Any) -> dict[str, Any]:
+    """The settings from which `build_transformer` makes a model of the same shape."""
+    config = json.loads(transformer.config.to_json_string(use_diff=False))
+    config.pop("_name_or_path", None)
+    # Dropout on attention weights rules out PyTorch's fused attention on a CPU.
+    if "attention_probs_dropout_prob" in config:
+        config["attention_probs_dropout_prob"] = 0.0
+    return config
+
+
+def build_transformer(config: dict[str, Any]) -> Any:
+    """Without a pooler, and with frozen word embeddings."""
+    from transformers import AutoConfig, AutoModel
+
+    transformer = AutoModel.from_config(AutoConfig.for_model(**config))
+    transformer.get_input_embeddings().requires_grad_(False)
+    if getattr(transformer, "pooler", None) is not None:
+        transformer.pooler = None
+    return transformer
+
+
+def copy_weights(source: torch.nn.Module, transformer: torch.nn.Module) -> None:
+    weights = source.state_dict()
+    transformer.load_state_dict({name: weights[name] for name in transformer.state_dict()})

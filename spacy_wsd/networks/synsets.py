@@ -1,8 +1,12 @@
-"""Two sources of synset vectors. Each maps `[n]` synset ids to `[n, width]` unit vectors."""
+"""Two sources of synset vectors. Each maps `[n]` distinct synset ids to `[n, width]` unit vectors."""
+
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
+
+from .gloss_encoder import TunedGlosses
 
 
 class SynsetTable(nn.Module):
@@ -23,6 +27,7 @@ class GlossedSynsets(nn.Module):
 
     Neighbours share their learned parts, so what SemCor teaches about one synset reaches
     related ones that it never shows (the idea of EWISER, Bevilacqua and Navigli 2020).
+    With `tuned`, a synset's own gloss is read by an encoder that learns.
     """
 
     glosses: Tensor
@@ -36,6 +41,7 @@ class GlossedSynsets(nn.Module):
         gloss_width: int,
         n_neighbours: int,
         own_width: int = 64,
+        tuned: dict[str, Any] | None = None,
     ) -> None:
         super().__init__()
         self.register_buffer("glosses", torch.empty(n_synsets, gloss_width, dtype=torch.float16))
@@ -46,6 +52,7 @@ class GlossedSynsets(nn.Module):
         self.from_glosses = nn.Linear(2 * gloss_width, width, bias=False)
         self.from_own = nn.Linear(2 * own_width, width, bias=False)
         self.refine = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, width))
+        self.tuned = TunedGlosses(n_synsets, **tuned) if tuned else None
 
     @torch.no_grad()
     def start_from(self, glosses: Tensor, neighbours: Tensor) -> Tensor:
@@ -54,6 +61,9 @@ class GlossedSynsets(nn.Module):
         # Unit variance, like the input of any other layer.
         self.glosses.copy_(centred / centred.std())
         self.neighbours.copy_(neighbours)
+        if self.tuned is not None:
+            self.tuned.centre.copy_(glosses.float().mean(0))
+            self.tuned.spread.copy_(centred.std())
         directions = torch.linalg.eigh(centred.T @ centred).eigenvectors.T.flip(0)
         basis = centred.new_zeros(self.from_glosses.out_features, len(directions))
         basis[: len(directions)] = directions[: len(basis)]
@@ -72,7 +82,8 @@ class GlossedSynsets(nn.Module):
             mean = torch.zeros_like(own).index_add_(0, owners, others) / n_near
             return torch.cat([own, mean], dim=1)
 
-        glosses = with_neighbours(self.glosses[synsets].float(), self.glosses[near].float())
+        own = self.glosses[synsets].float() if self.tuned is None else self.tuned(synsets)
+        glosses = with_neighbours(own, self.glosses[near].float())
         # Scaled up, since a synset's own row gets few updates to grow in.
         learned = 16 * with_neighbours(self.own(synsets), self.own(near))
         vectors = self.from_glosses(glosses)

@@ -31,6 +31,12 @@ class TargetTensors(NamedTuple):
     accepted: Tensor  # [n_candidates] gold; a target that accepts none has no sense
 
 
+class Scores(NamedTuple):
+    table: Tensor  # [n_targets, most candidates + 1], with "no sense" last
+    supersenses: Tensor  # [n_targets, n_supersenses]
+    contexts: Tensor  # [n_targets, sense_width], of unit length
+
+
 class Tagger(Network):
     """One softmax over a target's candidates, of every lemma, and "no sense".
 
@@ -50,7 +56,7 @@ class Tagger(Network):
         n_ranks: int,
         n_cues: int,
         n_joins: int,
-        glosses: dict[str, int] | None,
+        glosses: dict[str, Any] | None,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -96,7 +102,7 @@ class Tagger(Network):
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
         for part in features:
-            table = self.score(vectors, part)[0].softmax(dim=1)
+            table = self.score(vectors, part).table.softmax(dim=1)
             choices.append(table[:, :-1].argmax(dim=1).masked_fill(table[:, -1] > 0.5, -1))
             probabilities.append(table[part.owners, part.positions])
         return Decisions(torch.cat(choices), torch.cat(probabilities))
@@ -104,16 +110,13 @@ class Tagger(Network):
     def loss(self, vectors: Tensor, features: Sequence[TargetTensors]) -> dict[str, Tensor]:
         sense_loss = supersense_loss = vectors.new_zeros(())
         for part in features:
-            scores, supersense_scores = self.score(vectors, part)
-            owners = part.owners[part.accepted]
-            gold = torch.zeros_like(scores, dtype=torch.bool)
-            gold[owners, part.positions[part.accepted]] = True
-            has_sense = gold.any(dim=1)
-            gold[:, -1] = ~has_sense
-            sense_loss = sense_loss + _log_loss(scores, gold).sum()
+            scores, supersense_scores, _ = self.score(vectors, part)
+            gold = gold_table(scores, part)
+            has_sense = ~gold[:, -1]
+            sense_loss = sense_loss + log_loss(scores, gold).sum()
             gold = torch.zeros_like(supersense_scores, dtype=torch.bool)
-            gold[owners, part.supersenses[part.accepted]] = True
-            supersense_loss = supersense_loss + _log_loss(supersense_scores, gold)[has_sense].sum()
+            gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
+            supersense_loss = supersense_loss + log_loss(supersense_scores, gold)[has_sense].sum()
         n_targets = sum(len(part.joins) for part in features)
         return {
             "sense": sense_loss / n_targets,
@@ -133,8 +136,7 @@ class Tagger(Network):
         tagger.load_state_dict(weights, assign=True)
         return tagger
 
-    def score(self, vectors: Tensor, part: TargetTensors) -> tuple[Tensor, Tensor]:
-        """Return `[n_targets, most candidates + 1]`, "no sense" last, and supersense logits."""
+    def score(self, vectors: Tensor, part: TargetTensors) -> Scores:
         pooled = self.dropout(embedding_bag(part.tokens, vectors, part.token_starts, mode="mean"))
         hidden = self.hidden(pooled + self.joins(part.joins))
         both = torch.cat([pooled, hidden], dim=1)
@@ -151,9 +153,17 @@ class Tagger(Network):
         table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
         table[part.owners, part.positions] = scores
         no_sense = self.no_sense(both).masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
-        return torch.cat([table, no_sense], dim=1), supersense_scores
+        return Scores(torch.cat([table, no_sense], dim=1), supersense_scores, context)
 
 
-def _log_loss(scores: Tensor, gold: Tensor) -> Tensor:
+def gold_table(scores: Tensor, part: TargetTensors) -> Tensor:
+    """The columns of `Scores.table` that gold accepts."""
+    gold = torch.zeros_like(scores, dtype=torch.bool)
+    gold[part.owners, part.positions] = part.accepted
+    gold[:, -1] = ~gold.any(dim=1)
+    return gold
+
+
+def log_loss(scores: Tensor, gold: Tensor) -> Tensor:
     """Minus the log of the probability that each row gives to all its gold columns."""
     return scores.logsumexp(dim=1) - scores.masked_fill(~gold, IMPOSSIBLE).logsumexp(dim=1)

@@ -1,5 +1,6 @@
 """The model inside the package, and the config that it belongs to."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -7,7 +8,11 @@ from spacy.util import registry
 
 from ..errors import WsdError
 from ..inventory import Inventory
-from ..models.bridge import SenseModel
+from ..models.bridge import Encoder, SenseModel, network_of
+from ..models.encoders import piece_encoder
+from ..models.shim import module_shims
+from ..networks.pieces import PieceTransformer
+from ..networks.tagger import Tagger
 from .storage import load_folder
 
 FOLDER = Path(__file__).parent.parent / "bundled"
@@ -28,12 +33,40 @@ def bundled_inventory() -> Inventory:
 
 def load_bundled(model: SenseModel) -> Inventory:
     """Fill an untrained model with the bundled weights, unless they contradict its config."""
-    if _identity(model) != _identity(registry.resolve({"model": MODEL_CONFIG})["model"]):
+    if _identity(model) != _identity(_empty_model()):
         raise WsdError(
             "This wsd_tagger has its own model config, which the bundled weights don't fit, and "
             "it is not trained. Train it with `spacy train`, or leave out the model config."
         )
     return load_folder(model, FOLDER)
+
+
+@registry.architectures("spacy-wsd.BundledEncoder.v1")
+def build_bundled_encoder(window: int = 128, rate_factor: float = 0.0) -> Encoder:
+    """A `spacy-wsd.PieceEncoder.v1` that starts from the bundled model's, by default frozen."""
+    return piece_encoder(_bundled_encoder, "bundled", window, rate_factor)
+
+
+@registry.misc("spacy-wsd.BundledTagger.v1")
+def configure_bundled_tagger() -> Callable[[Inventory], Tagger]:
+    """The bundled model's layers after its encoder, for `start_from`."""
+    return _bundled_tagger
+
+
+def _bundled_encoder() -> PieceTransformer:
+    encoder = _empty_model().get_ref("tok2vec").from_bytes((FOLDER / "encoder").read_bytes())
+    return module_shims(encoder)[0].module
+
+
+def _bundled_tagger(inventory: Inventory) -> Tagger:
+    model = _empty_model()
+    if load_folder(model, FOLDER).fingerprint != inventory.fingerprint:
+        raise WsdError(f"The bundled tagger knows WordNet 3.0's senses, not {inventory.lexicon}'s.")
+    return network_of(model)
+
+
+def _empty_model() -> SenseModel:
+    return registry.resolve({"model": MODEL_CONFIG})["model"]
 
 
 def _identity(model: SenseModel) -> list[str]:

@@ -92,7 +92,9 @@ class TreeCrfTagger(SenseTagger):
             by_edge.append(pairs.new_zeros(len(nodes)).index_put_((children,), pairs[active]))
         weights, links = (by_edge[0] - by_edge[1]).tolist(), graph.docs[0].links
         neighbours = [
-            NeighbourReason(_text(token.doc, nodes[other].tokens), keys[other], edge, weights[child])
+            NeighbourReason(
+                _text(token.doc, nodes[other].tokens), keys[other], edge, weights[child]
+            )
             for child, edge in _edges(graph).items()
             for this, other in ((child, links[child].parent), (links[child].parent, child))
             if this == node
@@ -149,7 +151,10 @@ def _feature_reasons(
     ]
     first, second = (inputs.sense_numbers[rivals] + 1).tolist()
     ours, theirs = network.sense_number_weights(inputs)[rivals]
-    return [*reasons, FeatureReason(f"sense number: {first}, not {second}", float(ours - theirs), {})]
+    return [
+        *reasons,
+        FeatureReason(f"sense number: {first}, not {second}", float(ours - theirs), {}),
+    ]
 
 
 def _text(doc: Doc, tokens: tuple[int, ...]) -> str:

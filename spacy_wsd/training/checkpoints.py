@@ -70,11 +70,14 @@ class RunFolder:
         self.progress = progress
         self._remove_unused()
 
-    def restore(self, nlp: Language, optimizer: Optimizer) -> None:
+    def restore_weights(self, nlp: Language) -> None:
         folder = self.checkpoint(self.progress.step)
         for name, component in nlp.pipeline:
             if hasattr(component, "from_disk"):
                 component.from_disk(folder / name, exclude=["vocab"])
+
+    def restore_optimizers(self, nlp: Language, optimizer: Optimizer) -> None:
+        folder = self.checkpoint(self.progress.step)
         for name, shim in _named_shims(nlp).items():
             shim.restore_optimizer(optimizer, load_file(folder / _OPTIMIZER / name))
 

@@ -48,7 +48,8 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     n_done = run.progress.step
     if n_done:
         _say(f"Going on from step {n_done}.")
-        run.restore(nlp, settings["optimizer"])
+        run.restore_weights(nlp)
+        run.restore_optimizers(nlp, settings["optimizer"])
     losses: dict[str, float] = {}
 
     def checkpoint(step: int) -> None:

@@ -7,24 +7,42 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import spacy
-from helpers import DATA, RECORDS, ROOT, TEXTS, assert_same_senses, examples, gold_keys, keys, parse
+from helpers import (
+    DATA,
+    RECORDS,
+    ROOT,
+    TEXTS,
+    assert_same_senses,
+    examples,
+    gold_keys,
+    keys,
+    parse,
+    parsed_examples,
+    sense_pipe,
+)
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
-from spacy.util import load_config, load_model_from_config
+from spacy.util import load_model_from_config
 
 from spacy_wsd import WsdError
 from spacy_wsd.corpora.records import Record
+from spacy_wsd.models.optimizers import Adadelta
 from spacy_wsd.pipeline.bundled import FOLDER
 
 EXPECTED = [gold_keys(record) for record in RECORDS]
 
 
-@pytest.fixture(scope="module", params=["demo", "tagger", "transformer"])
-def config(request, overrides):
-    config = load_config(ROOT / "configs" / f"{request.param}.cfg", overrides[request.param])
-    inventory = {"@misc": "spacy-wsd.LexiconInventory.v1", "lexicon": "mini:1"}
-    config.setdefault("initialize", {"components": {"wsd_tagger": {"inventory": inventory}}})
-    return config
+CONFIGS = [
+    *(path.stem for path in sorted((ROOT / "configs").glob("*.cfg"))),
+    "seq2seq+transformer",
+    "neural_tree_crf+transformer",
+    pytest.param("tree_crf+en_core_web_sm", marks=pytest.mark.external),
+]
+
+
+@pytest.fixture(scope="module", params=CONFIGS)
+def config(request, load_small):
+    return load_small(request.param)
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +74,11 @@ def test_batches_threads_and_processes_change_nothing(nlp):
         assert_same_senses(docs, alone)
 
 
+def test_gold_changes_no_prediction(nlp):
+    """The reference Docs carry gold, parts of speech and sentences."""
+    assert_same_senses([nlp(eg.reference) for eg in examples(nlp)], nlp.pipe(TEXTS))
+
+
 def test_saving_changes_nothing(nlp, folder):
     from_bytes = load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
     loaded = spacy.load(folder)
@@ -68,48 +91,52 @@ def test_saving_changes_nothing(nlp, folder):
 
 def test_a_compact_model_agrees_and_still_trains(folder, tmp_path):
     nlp = spacy.load(folder)
-    nlp.get_pipe("wsd_tagger").compact()
+    sense_pipe(nlp).compact()
     nlp.to_disk(tmp_path)
     nlp = spacy.load(tmp_path)
     assert [keys(nlp(text)) for text in TEXTS] == EXPECTED
     corrected = parse("The [bank|bank%1:17:01::] lent money for a saw.")
     optimizer = nlp.create_optimizer()
-    optimizer.learn_rate = 0.003
+    optimizer.learn_rate = 1.0 if isinstance(optimizer, Adadelta) else 0.01
     for _ in range(100):
-        nlp.update(examples(nlp, [corrected]), sgd=optimizer)
+        nlp.update(parsed_examples(nlp, [corrected]), sgd=optimizer)
     assert keys(nlp(corrected.text))[0] == ("bank", "bank%1:17:01::")
 
 
 @pytest.mark.parametrize("filler", ["They ate. ", "qzxj ", "x" * 900 + " "], ids=range(3))
 def test_the_last_word_of_a_long_text_gets_a_vector(nlp, filler):
     doc = nlp(filler * 400 + "bank")
-    (vectors,) = nlp.get_pipe("wsd_tagger").model.get_ref("tok2vec").predict([doc])
+    (vectors,) = sense_pipe(nlp).model.get_ref("tok2vec").predict([doc])
     assert abs(vectors).sum(axis=1).all()
 
 
 def test_an_update_without_gold_or_words_has_no_loss(folder):
     nlp = spacy.load(folder)
-    batch = examples(nlp, [Record("They ate."), Record("A bank.")])
-    assert nlp.update(batch)["wsd_tagger"] == 0
-    assert nlp.update(batch + examples(nlp, [Record(""), RECORDS[0]]))["wsd_tagger"] > 0
+    batch = parsed_examples(nlp, [Record("They ate."), Record("A bank.")])
+    assert nlp.update(batch)[nlp.pipe_names[-1]] == 0
+    assert (
+        nlp.update(batch + parsed_examples(nlp, [Record(""), RECORDS[0]]))[nlp.pipe_names[-1]] > 0
+    )
 
 
 @pytest.mark.parametrize("part", ["cfg", "inventory", "encoder", "network"])
-def test_a_truncated_model(folder, tmp_path, part):
-    path = shutil.copytree(folder, tmp_path / "model") / "wsd_tagger" / part
+def test_a_truncated_model(nlp, folder, tmp_path, part):
+    path = shutil.copytree(folder, tmp_path / "model") / nlp.pipe_names[-1] / part
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(WsdError, match=rf"{part}.*truncated"):
         spacy.load(tmp_path / "model")
 
 
-def test_another_inventory(folder, tmp_path):
-    shutil.copy(FOLDER / "inventory", shutil.copytree(folder, tmp_path / "model") / "wsd_tagger")
+def test_another_inventory(nlp, folder, tmp_path):
+    shutil.copy(
+        FOLDER / "inventory", shutil.copytree(folder, tmp_path / "model") / nlp.pipe_names[-1]
+    )
     with pytest.raises(WsdError, match="another inventory"):
         spacy.load(tmp_path / "model")
 
 
 def test_an_untrained_config_gets_no_bundled_weights(config):
-    tagger = load_model_from_config(config, auto_fill=True).get_pipe("wsd_tagger")
+    tagger = sense_pipe(load_model_from_config(config, auto_fill=True))
     with pytest.raises(WsdError, match="spacy train"):
         tagger.warm_up()
 
@@ -121,7 +148,7 @@ def test_an_untrained_config_gets_no_bundled_weights(config):
 def test_training_needs_gold(config, record, message):
     nlp = load_model_from_config(config, auto_fill=True)
     with pytest.raises(WsdError, match=message):
-        nlp.initialize(lambda: examples(nlp, [record]))
+        nlp.initialize(lambda: parsed_examples(nlp, [record]))
 
 
 def test_evaluate(cli, folder):

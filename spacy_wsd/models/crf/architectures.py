@@ -54,7 +54,9 @@ def build_tree_crf(
         raise WsdError(f"edge_labels are among {', '.join(LABELS)}, but got {sorted(unknown)}.")
     if structure == "chain" and relations:
         raise WsdError("A chain has no dependency relations. Set relations to false.")
-    if min(l2, top_depth) < 0 or not all(0 < bits <= _MAX_BITS for bits in (vertex_bits, edge_bits)):
+    if min(l2, top_depth) < 0 or not all(
+        0 < bits <= _MAX_BITS for bits in (vertex_bits, edge_bits)
+    ):
         raise WsdError(
             f"l2 and top_depth are at least 0, and the bits from 1 to {_MAX_BITS}, but got "
             f"{l2}, {top_depth}, {vertex_bits} and {edge_bits}."
@@ -76,14 +78,18 @@ def build_neural_tree_crf(
     relations: bool = True,
     structure: str = "tree",
     rate_factor: float = 1.0,
+    tagger_rate_factor: float = 1.0,
 ) -> SenseModel:
     """The same CRF over the scores of `spacy-wsd.Tagger.v1`, whose settings these share.
 
     start_from: trained layers to begin with, in place of `sense_width` and `glosses`.
     edge_width: the rank of the edge scores; 0 leaves edges out.
+    tagger_rate_factor: multiplies the learning rate further for the vertex scores' layers.
     """
     tagger = TaggerBlueprint(sense_width, glosses)
-    blueprint = NeuralBlueprint(structure, relations, tagger, start_from, edge_width)
+    blueprint = NeuralBlueprint(
+        structure, relations, tagger, start_from, edge_width, tagger_rate_factor
+    )
     return build_sense_model(tok2vec, blueprint, identity="NeuralTreeCrf", rate_factor=rate_factor)
 
 
@@ -152,6 +158,7 @@ class NeuralBlueprint(CrfBlueprint):
     tagger: TaggerBlueprint
     start_from: Callable[[Inventory], Tagger] | None
     edge_width: int
+    tagger_rate_factor: float
     network_type: ClassVar[type[Network]] = NeuralCrf
 
     def build(self, census: Census, token_width: int) -> NeuralCrf:
@@ -166,9 +173,10 @@ class NeuralBlueprint(CrfBlueprint):
             inventory=census.inventory.fingerprint,
             tagger=tagger.spec,
             edge_width=self.edge_width,
+            tagger_rate_factor=self.tagger_rate_factor,
             reading_bits=_READING_BITS,
         )
-        network.tagger = tagger
+        network.tagger.load_state_dict(tagger.state_dict())
         return network
 
     def potentials(self, inventory: Inventory, graph: Graph, network: NeuralCrf) -> NeuralInput:

@@ -91,7 +91,9 @@ def templates(doc: ParsedDoc) -> Iterator[Template]:
     parse, units = doc.parse, [node.tokens for node in doc.nodes]
     is_space, is_punct, is_stop = parse.doc.to_array(["IS_SPACE", "IS_PUNCT", "IS_STOP"]).T == 1
     owners = np.full(len(is_space) + 1, -1)
-    owners[[i for unit in units for i in unit]] = np.repeat(range(len(units)), list(map(len, units)))
+    owners[[i for unit in units for i in unit]] = np.repeat(
+        range(len(units)), list(map(len, units))
+    )
     first, last, heads = np.array([(u[0], u[-1], parse.head_of(u)) for u in units]).T
 
     def around(counted: NDArray[np.bool_], reach: int) -> NDArray[np.int64]:
@@ -124,4 +126,6 @@ def templates(doc: ParsedDoc) -> Iterator[Template]:
         yield Template(f"tag at {distance:+}", "TAG", near[:, None, i : i + 1])
     for start, end in _NGRAMS:
         name = f"word at {start:+}" if start == end else f"words from {start:+} to {end:+}"
-        yield Template(name, "LOWER", near[:, None, distances.index(start) : distances.index(end) + 1])
+        yield Template(
+            name, "LOWER", near[:, None, distances.index(start) : distances.index(end) + 1]
+        )

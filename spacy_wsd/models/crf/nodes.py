@@ -75,7 +75,9 @@ def build_graph(batch: Batch, network: TreeCrf, linker: Linker) -> Graph | None:
         first = len(is_asked)
         kept = [first + j for j in _keep(targets, has_sense[first : first + len(targets)].tolist())]
         bounds = table.starts[best[kept][:, None] + [0, 1]] - target_starts[kept][:, None]
-        nodes = [targets[j - first].narrowed(*b) for j, b in zip(kept, bounds.tolist(), strict=True)]
+        nodes = [
+            targets[j - first].narrowed(*b) for j, b in zip(kept, bounds.tolist(), strict=True)
+        ]
         links = linker(parse, [node.tokens for node in nodes])
         docs.append(ParsedDoc(parse, offsets[i], nodes, links))
         parents += [link.parent + len(node_targets) if link.parent >= 0 else -1 for link in links]

@@ -61,7 +61,9 @@ def _describe(parse: Parse, targets: Sequence[Target]) -> NDArray[np.uint64]:
     """For each target: its head's part of speech, whether it is one subtree, and its contexts."""
     units = [target.tokens for target in targets]
     rows = [
-        (u[0], u[0], u[0], 1) if len(u) == 1 else (u[0], u[-1], parse.head_of(u), parse.is_connected(u))
+        (u[0], u[0], u[0], 1)
+        if len(u) == 1
+        else (u[0], u[-1], parse.head_of(u), parse.is_connected(u))
         for u in units
     ]
     first, last, head, is_connected = np.array(rows, dtype=np.int64).reshape(-1, 4).T

@@ -1,0 +1,35 @@
+"""`spacy-wsd distill`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..training.distillation import loop
+from ..training.distillation.lessons import text_files
+from ..training.distillation.loop import Recipe
+from .common import GpuOption, load_pipeline, say
+
+
+def distill(
+    teacher: Annotated[str, typer.Argument(help="A trained pipeline's name or folder.")],
+    texts: Annotated[
+        list[Path],
+        typer.Argument(help=".spacy corpora, .txt files of one text a line, or folders."),
+    ],
+    dev: Annotated[Path, typer.Option(help="The .spacy corpus that picks the checkpoint.")],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The run's folder.")],
+    encoder: Annotated[
+        str, typer.Option(help="The student's: a hub name or folder.")
+    ] = Recipe.encoder,
+    steps: Annotated[int, typer.Option(min=1)] = Recipe.steps,
+    batch_words: Annotated[int, typer.Option(min=1)] = Recipe.batch_words,
+    learn_rate: Annotated[float, typer.Option(min=0)] = Recipe.learn_rate,
+    n_process: Annotated[int, typer.Option(min=1, help="For preparing the texts.")] = 2,
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Train a small tagger to answer as a large one does. A rerun goes on from its checkpoint."""
+    files = text_files(texts)
+    recipe = Recipe(encoder, steps=steps, batch_words=batch_words, learn_rate=learn_rate)
+    best = loop.distill(load_pipeline(teacher, gpu_id)[1], files, dev, output, recipe, n_process)
+    say(f"The best student is {best}.")

@@ -1,0 +1,1 @@
+"""Teaching a small tagger what a large one knows."""

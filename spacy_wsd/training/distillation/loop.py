@@ -1,0 +1,159 @@
+"""The student's training. Like `spacy-wsd train`, it goes on from its last checkpoint."""
+
+import hashlib
+import sys
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Any, cast
+
+import spacy
+import torch
+from spacy.language import Language
+from thinc.api import Adam, fix_random_seed, warmup_linear
+from tqdm import tqdm
+
+from ...corpora.reader import create_reader
+from ...errors import WsdError
+from ...models.bridge import network_of
+from ...models.shim import ModuleShim, module_shims
+from ...networks.pieces import PieceTransformer
+from ...networks.tagger import Tagger
+from ...pipeline.component import SenseTagger
+from ..checkpoints import RunFolder
+from .lessons import Lesson, Preparer, prepare_lessons, widen
+from .objective import label, student_losses
+
+_N_CHECKPOINTS = 5
+_WARM_UP = 0.03  # of the steps
+
+
+@dataclass(frozen=True)
+class Recipe:
+    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
+    window: int = 128
+    steps: int = 18_000
+    batch_words: int = 9000
+    learn_rate: float = 0.0005
+    seed: int = 0
+
+
+def distill(
+    teacher: SenseTagger, files: list[Path], dev: Path, output: Path, recipe: Recipe, n_process: int
+) -> Path:
+    """Train a student with the teacher's synset vectors, and return the best one's folder."""
+    theirs = _encoder_shim(teacher)
+    digest = hashlib.sha256(repr(recipe).encode() + teacher.model.get_ref("network").to_bytes())
+    for file in files:
+        digest.update(file.read_bytes())
+    run = RunFolder(output, digest.hexdigest()[:16])
+    if not run.is_finished:
+        nlp = new_student(teacher, dev, recipe)
+        ours = _encoder_shim(_tagger(nlp))
+        preparer = Preparer(
+            teacher.finder,
+            (theirs.module.splitter, teacher.model.get_ref("tok2vec").attrs["window"].size),
+            (ours.module.splitter, recipe.window),
+            on_gpu=ours.device.type == "cuda",
+        )
+        options = {"batch_words": recipe.batch_words, "n_process": n_process, "seed": recipe.seed}
+        teach(teacher, nlp, prepare_lessons(preparer, files, **options), dev, run, recipe)
+    return run.best_model
+
+
+def new_student(teacher: SenseTagger, dev: Path, recipe: Recipe) -> Language:
+    theirs = network_of(teacher.model).compact()
+    encoder = {"@architectures": "spacy-wsd.PieceEncoder.v1", "name": recipe.encoder}
+    model = {
+        "@architectures": "spacy-wsd.Tagger.v1",
+        "sense_width": theirs.spec["sense_width"],
+        "tok2vec": encoder | {"window": recipe.window},
+    }
+    fix_random_seed(recipe.seed)
+    nlp = spacy.blank("en")
+    student = cast(SenseTagger, nlp.add_pipe("wsd_tagger", config={"model": model}))
+    student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: teacher.inventory)
+    ours = network_of(student.model)
+    ours.synsets.load_state_dict(theirs.synsets.state_dict())
+    ours.ranks.data.copy_(theirs.ranks)
+    return nlp
+
+
+def teach(
+    teacher: SenseTagger,
+    nlp: Language,
+    lessons: list[Lesson],
+    dev: Path,
+    run: RunFolder,
+    recipe: Recipe,
+) -> None:
+    if not lessons:
+        raise WsdError("The texts have no word that could have a sense.")
+    n_done = run.progress.step
+    if n_done:
+        run.restore_weights(nlp)
+    shims = module_shims(_tagger(nlp).model)
+    encoder, tagger = _encoder_shim(_tagger(nlp)).module, network_of(_tagger(nlp).model)
+    encoder.requires_grad_(True)  # with this much text, its word embeddings can learn too
+    tagger.synsets.requires_grad_(False)
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = 0.05 * bool(module.p)
+    rates = warmup_linear(recipe.learn_rate, int(_WARM_UP * recipe.steps) + 1, recipe.steps + 1)
+    optimizer = Adam(cast(Any, rates), beta2=0.98, L2=0.01, grad_clip=1.0, use_averages=False)
+    for shim in shims:
+        shim.rate_factor = 1.0
+    if n_done:
+        run.restore_optimizers(nlp, optimizer)
+
+    device, modules = (
+        encoder.device,
+        (_encoder_shim(teacher).module, network_of(teacher.model).compact()),
+    )
+    lessons = [lesson.to(device) for lesson in lessons]
+    labelling = tqdm(lessons, desc="Asking the teacher", mininterval=5)
+    labels = [label(*modules, lesson.to(device, widen)) for lesson in labelling]
+    examples = list(create_reader(dev, given_targets=True)(nlp))
+    random = Random(recipe.seed)
+    order: list[int] = []
+    totals: Counter[str] = Counter()
+    for step in tqdm(range(1, recipe.steps + 1), desc="Distilling", mininterval=5):
+        order = order or random.sample(range(len(lessons)), len(lessons))
+        i = order.pop()
+        optimizer.step_schedules()
+        if step <= n_done:
+            continue
+        torch.manual_seed(recipe.seed + step)
+        for shim in shims:
+            shim.set_training(True)
+        losses = student_losses(encoder, tagger, lessons[i].to(device, widen), labels[i])
+        torch.stack(list(losses.values())).sum().backward()
+        for shim in shims:
+            shim.finish_update(optimizer)
+        totals.update({name: loss.detach() for name, loss in losses.items()})
+        if step * _N_CHECKPOINTS % recipe.steps < _N_CHECKPOINTS:
+            score = nlp.evaluate(examples)["wsd_f"]
+            means = (f"{k} {float(v) / (step - run.progress.step):.4f}" for k, v in totals.items())
+            tqdm.write(f"step {step}  wsd_f {score:.4f}  {'  '.join(means)}", file=sys.stderr)
+            run.save(nlp, step, score)
+            totals.clear()
+    run.finish()
+
+
+def _tagger(nlp: Language) -> SenseTagger:
+    return cast(SenseTagger, nlp.get_pipe("wsd_tagger"))
+
+
+def _encoder_shim(tagger: SenseTagger) -> ModuleShim:
+    shims = module_shims(tagger.warm_up().model.get_ref("tok2vec"))
+    if not (
+        isinstance(network_of(tagger.model), Tagger)
+        and len(shims) == 1
+        and isinstance(shims[0].module, PieceTransformer)
+    ):
+        raise WsdError(
+            "A teacher is a spacy-wsd.Tagger.v1 over a spacy-wsd.PieceEncoder.v1, such as "
+            "configs/accurate.cfg trains."
+        )
+    return shims[0]

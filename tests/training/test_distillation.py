@@ -1,0 +1,81 @@
+import io
+
+import pytest
+import spacy
+import torch
+from helpers import RECORDS, TEXTS, gold_keys, keys, sense_pipe
+from spacy.training.initialize import init_nlp
+from spacy.training.loop import train
+
+from spacy_wsd.models.bridge import network_of
+from spacy_wsd.models.glosses import read_definitions
+from spacy_wsd.models.shim import module_shims
+from spacy_wsd.training.checkpoints import RunFolder
+from spacy_wsd.training.distillation.definitions import train_definition_encoder
+
+
+@pytest.fixture(scope="module")
+def teacher(load_small, tmp_path_factory):
+    nlp = init_nlp(load_small("accurate"))
+    return train(nlp, tmp_path_factory.mktemp("teacher"), stdout=io.StringIO())[1]
+
+
+@pytest.fixture
+def distill(cli, teacher, prepared, tiny_bert, tmp_path):
+    (tmp_path / "text.txt").write_text("\n".join(TEXTS * 4))
+
+    def run(output, *texts):
+        options = ["--dev", prepared / "train.spacy", "--encoder", tiny_bert, "--steps", 200]
+        options += ["--learn-rate", 0.01, "--batch-words", 80, "--n-process", 1]
+        texts = texts or [tmp_path / "text.txt"]
+        return cli("distill", teacher, *texts, "--output", tmp_path / output, *options)
+
+    return run
+
+
+def test_a_student_learns_from_unlabelled_text_even_if_interrupted(distill, tmp_path, monkeypatch):
+    assert distill("whole")[0] == 0
+    student = spacy.load(tmp_path / "whole" / "model-best")
+    for record in RECORDS:
+        assert set(gold_keys(record)) <= set(keys(student(record.text)))
+
+    save = RunFolder.save
+
+    def fail_late(self, nlp, step, score):
+        if step > 100:
+            raise OSError("No space left on device")
+        save(self, nlp, step, score)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(RunFolder, "save", fail_late)
+        assert distill("resumed")[0] == 1
+    assert distill("resumed")[0] == 0
+    last = [spacy.load(tmp_path / run / "checkpoints" / "step-200") for run in ("whole", "resumed")]
+    assert sense_pipe(last[0]).to_bytes() == sense_pipe(last[1]).to_bytes()
+
+
+def test_texts_that_are_not_there(distill, tmp_path):
+    status, _, message = distill("run", tmp_path / "nothing")
+    assert status == 1
+    assert "no .spacy or .txt file" in message
+
+
+def test_tuning_moves_the_gloss_encoder(teacher, tiny_bert):
+    from transformers import AutoModel
+
+    tuned = network_of(sense_pipe(spacy.load(teacher)).model).synsets.tuned.transformer
+    first = AutoModel.from_pretrained(tiny_bert)
+    name = "encoder.layer.0.output.dense.weight"
+    assert not torch.allclose(tuned.state_dict()[name], first.state_dict()[name], atol=1e-3)
+
+
+def test_a_definition_encoder_finds_its_synsets(teacher, inventory, tiny_bert):
+    model = sense_pipe(spacy.load(teacher)).model
+    encoder = module_shims(model.get_ref("tok2vec"))[0].module
+    vectors = network_of(model).synsets(torch.arange(inventory.n_synsets)).detach()
+    arguments = encoder, vectors, inventory, read_definitions(inventory)
+    module, cosine = train_definition_encoder(
+        *arguments, pretrained=tiny_bert, steps=20, batch_size=8
+    )
+    assert -1 <= cosine <= 1
+    assert not any("word_embeddings" in name for name in module.state_dict())
