@@ -35,7 +35,7 @@ def main(assets: Path, corpus: Path) -> None:
     with staged(corpus / "coarse.data.xml") as partial:
         ElementTree(root).write(partial, encoding="utf-8")
     rows = [line.partition("!!")[0].split() for line in read_lines(assets / "dataset21.test.key")]
-    gold = {row[1]: tuple(row[2:]) for row in rows if row}
+    gold = {row[1]: tuple(map(str.lower, row[2:])) for row in rows if row}
     with staged(corpus / "coarse.gold.key.txt") as partial:
         partial.write_text("".join(format_keys(gold)), "utf-8")
 

@@ -8,16 +8,17 @@ the annotations of tokens that have been merged since.
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 
 from .errors import WsdError
 from .inventory import SenseFacts
-from .inventory.lexicon import read_gloss
+from .inventory.lexicon import Gloss, read_gloss
+from .inventory.table import is_sense_key
 
-FORMAT = 1
+FORMAT = 2
 MAX_EXTENT = 200  # characters from an annotation's start to its end
 _EXTENSION = "_wsd"
 
@@ -37,19 +38,28 @@ class Sense:
     lexicon: str
     score: float
     wn_id: str
+    _gloss: Gloss | None = field(compare=False)  # a glossary's senses carry theirs
 
     @property
     def definition(self) -> str:
         """Needs the lexicon, as do `examples` and `ili`: `spacy-wsd wordnet install`."""
-        return read_gloss(self.lexicon, self.wn_id).definition
+        return self._read_gloss().definition
 
     @property
     def examples(self) -> list[str]:
-        return list(read_gloss(self.lexicon, self.wn_id).examples)
+        return list(self._read_gloss().examples)
 
     @property
     def ili(self) -> str | None:
-        return read_gloss(self.lexicon, self.wn_id).ili
+        return self._read_gloss().ili
+
+    @property
+    def label(self) -> str:
+        """What a key file holds: the sense key, or in a lexicon without them, the synset."""
+        return self.key if is_sense_key(self.key) else self.synset
+
+    def _read_gloss(self) -> Gloss:
+        return self._gloss or read_gloss(self.lexicon, self.wn_id)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -152,7 +162,7 @@ def _scan(doc: Doc, start: int, end: int) -> Iterator[tuple[tuple[tuple[int, int
         stored = user_data.get(_key(offset))
         if stored is None:
             continue
-        if stored[0] != FORMAT:
+        if stored[0] > FORMAT:
             raise WsdError(
                 f"This Doc's senses have format {stored[0]}, not {FORMAT}. Upgrade spacy-wsd."
             )
@@ -183,7 +193,10 @@ def _read(doc: Doc, ranges: tuple[tuple[int, int], ...], stored: Any) -> Annotat
 
 def _fields(facts: SenseFacts, lexicon: str, score: float) -> dict[str, Any]:
     lists = {"synonyms": list(facts.synonyms), "hypernyms": list(facts.hypernyms)}
-    return facts._asdict() | lists | {"lexicon": lexicon, "score": score}
+    fields = facts._asdict() | lists | {"lexicon": lexicon, "score": score, "_gloss": None}
+    if own := fields.pop("gloss"):
+        fields |= {"lexicon": own[0], "_gloss": Gloss(own[1], tuple(own[2]), None)}
+    return fields
 
 
 Token.set_extension(_EXTENSION, default=None, force=True)

@@ -123,6 +123,7 @@ def overrides(prepared, tiny_bert, tiny_vectors):
     return {
         "demo": tagger,
         "tagger": glossed,
+        "multilingual": glossed,
         "accurate": glossed | model("wsd_tagger", tuned_glosses=4),
         "transformer": tagger | rate(0.003) | model("transformer", name=tiny_bert),
         "blstm": vectors | rate(0.02) | model("wsd_tagger", **small),

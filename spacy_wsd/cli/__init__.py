@@ -9,6 +9,7 @@ from confection import ConfigValidationError
 
 from ..errors import WsdError
 from . import wordnet
+from .build import build
 from .common import say
 from .compact import compact
 from .convert import convert
@@ -20,12 +21,12 @@ from .tag import tag
 from .train import train
 
 app = typer.Typer(
-    help="WordNet senses for English text.",
+    help="WordNet senses for text.",
     add_completion=False,
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, explain, evaluate, score, convert, distill, compact):
+for command in (tag, explain, evaluate, score, convert, build, distill, compact):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.add_typer(wordnet.app, name="wordnet")

@@ -23,6 +23,15 @@ ModelOption = Annotated[
     ),
 ]
 GpuOption = Annotated[int, typer.Option("--gpu-id", help="The GPU to use, or -1 for the CPU.")]
+LexiconOption = Annotated[
+    str | None, typer.Option("--lexicon", help="Use this installed wn lexicon's senses.")
+]
+GlossaryOption = Annotated[
+    Path | None, typer.Option("--glossary", help="Add the senses of a CSV or JSONL file.")
+]
+GlossaryOnlyOption = Annotated[
+    bool, typer.Option("--glossary-only", help="Use the glossary's senses and no others.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 
@@ -66,6 +75,17 @@ def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseT
     return nlp, taggers[-1]
 
 
+def change_senses(
+    tagger: SenseTagger, lexicon: str | None, glossary: Path | None, glossary_only: bool
+) -> None:
+    if glossary_only and glossary is None:
+        raise WsdError("--glossary-only needs --glossary.")
+    if lexicon:
+        tagger.use_lexicon(lexicon)
+    if glossary:
+        tagger.add_glossary(glossary, alone=glossary_only)
+
+
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
     if output is None or not output.exists():
         return
@@ -73,6 +93,11 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
         raise WsdError(f"--output {output} is a folder. Name a file.")
     if any(path.exists() and output.samefile(path) for path in inputs):
         raise WsdError(f"--output {output} is also an input. Name another file.")
+
+
+def check_new_folder(output: Path) -> None:
+    if output.exists():
+        raise WsdError(f"{output} exists already. Name a new folder, or remove that one.")
 
 
 def format_table(rows: Sequence[Sequence[str]]) -> str:

@@ -5,20 +5,26 @@ from typing import Annotated
 
 import typer
 
-from ..errors import WsdError
+from ..corpora.formats import read_corpus
 from ..files import staged
-from .common import load_pipeline, say
+from ..training import calibration
+from .common import check_new_folder, load_pipeline, say
 
 
 def compact(
     model: Annotated[str, typer.Argument(help="A trained pipeline's name or folder.")],
     output: Annotated[Path, typer.Argument(help="A new folder.")],
+    calibrate: Annotated[
+        list[Path] | None, typer.Option(help="A held-out corpus to fit the scores to; repeatable.")
+    ] = None,
 ) -> None:
-    """Copy a pipeline with its tagger's weights at 8 bits, for shipping."""
-    if output.exists():
-        raise WsdError(f"{output} exists already. Name a new folder, or remove that one.")
+    """Copy a pipeline with its tagger's weights at 8 bits: smaller, and faster on a CPU."""
+    check_new_folder(output)
+    corpora = [read_corpus(path) for path in calibrate or []]
     nlp, tagger = load_pipeline(model)
     tagger.compact()
+    if corpora:
+        say(f"The temperature is {calibration.calibrate(nlp, tagger, corpora)}.")
     with staged(output) as partial:
         nlp.to_disk(partial)
-    say(f"Wrote {output}.")
+    say(f"Wrote {output}. On a CPU, its encoder runs on {tagger.runtime}.")

@@ -34,7 +34,7 @@ def evaluate(
         answers = collect_answers(nlp, tagger.finder, progress(records, name), raw_text=raw_text)
         if not answers.gold:
             raise WsdError(f"{name} has no gold senses to evaluate against.")
-        known = tagger.inventory.sense_ids
+        known = {*tagger.inventory.keys, *tagger.inventory.offsets}
         if n_unknown := sum(not any(k in known for k in keys) for keys in answers.gold.values()):
             say(
                 f"{name}: {n_unknown:,} instances have no key in the inventory, and count as wrong."

@@ -14,7 +14,7 @@ from spacy.tokens import Doc
 
 from ..annotations import Annotation, doc_senses
 from ..corpora.docs import with_given_targets
-from ..corpora.jsonl import read_objects
+from ..corpora.jsonl import parse_lines
 from ..corpora.keys import format_keys
 from ..corpora.records import Record
 from ..corpora.text import read_lines
@@ -103,7 +103,7 @@ def _read_inputs(files: list[Path], text: str | None) -> Iterator[_Input]:
         if path.suffix.lower() == ".xml":
             yield from (_Input({"id": r.id, "text": r.text}, r) for r in read_unified(path))
         elif path.name.lower().endswith((".jsonl", ".jsonl.gz")):
-            yield from (_Input(fields) for _, fields in read_objects(path))
+            yield from (_Input(fields) for _, fields in parse_lines(read_lines(path), str(path)))
         else:
             yield _Input({"id": str(path), "text": "".join(read_lines(path))})
 

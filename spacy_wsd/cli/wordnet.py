@@ -13,6 +13,7 @@ from ..files import staged
 from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
 from ..inventory.lexicon import DEFAULT_LEXICON, install_command, is_installed
+from ..inventory.wndb import is_database, read_database
 from ..models.glosses import read_definitions, write_glosses
 from .common import GpuOption, say, use_gpu
 
@@ -27,7 +28,7 @@ def install(
         str | None, typer.Argument(metavar="[ID]", help=f"A wn id; {DEFAULT_LEXICON} by default.")
     ] = None,
     source: Annotated[
-        Path | None, typer.Option("--from", help="A WN-LMF file or .tar.xz, not a download.")
+        Path | None, typer.Option("--from", help="A WN-LMF file, a .tar.xz or a database folder.")
     ] = None,
 ) -> None:
     """Add a lexicon to wn's database, for definitions, examples and ILI ids."""
@@ -45,6 +46,8 @@ def install(
     try:
         if source is None:
             wn.download(str(lexicon))
+        elif is_database(source):
+            wn.add_lexical_resource(read_database(source, lexicon or ""))
         else:
             wn.add(source)
     except (wn.Error, EOFError, lzma.LZMAError, tarfile.TarError) as error:
@@ -66,9 +69,12 @@ def install(
 def compile_(
     output: _Output,
     lexicon: Annotated[str, typer.Argument(metavar="[ID]")] = DEFAULT_LEXICON,
+    by_counts: Annotated[
+        bool, typer.Option("--by-counts", help="Rank senses by their synsets' counts.")
+    ] = False,
 ) -> None:
     """Compile the inventory of an installed lexicon."""
-    inventory = compile_inventory(lexicon)
+    inventory = compile_inventory(lexicon, by_counts=by_counts)
     with staged(output) as partial:
         partial.write_bytes(inventory.to_bytes())
     say(f"Wrote {len(inventory.keys):,} senses of {inventory.lexicon} to {output}.")

@@ -19,6 +19,11 @@ _OPENS = frozenset(["``", "`", "(", "[", "{", "$", "-LRB-", "-LCB-", "-LSB-"])
 _CLOSES = re.compile(r"[.,;:?!%)\]}']|''|-R[RCS]B-|n't|'(s|t|d|m|re|ve|ll)", re.IGNORECASE)
 
 
+def without_underscores(token: str) -> str:
+    """Corpora write a phrase as "New_York"."""
+    return token.replace("_", " ") if token.strip("_ ") else token
+
+
 class TextBuilder:
     """Joins tokens, and says where each one landed."""
 

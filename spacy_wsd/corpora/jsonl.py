@@ -2,38 +2,61 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 from ..errors import WsdError
 from ..targets.given import check_ranges
 from .records import Instance, Record, Senseless
-from .text import read_lines
+from .text import MAX_RECORD, Problem, read_lines
 
+MAX_NESTING = 50
 _WORD = re.compile(r"\S+")
 
 
-def read_objects(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
-    """Yield each line's number and object, which has a `text`."""
-    for number, line in enumerate(read_lines(path), 1):
-        if not line.strip():
-            continue
-        try:
-            fields = json.loads(line)
-        except (ValueError, RecursionError) as error:
-            raise WsdError(
-                f"{path}, line {number}: expected one whole JSON object on each line. "
-                "Is the file truncated, or not JSONL?"
-            ) from error
-        if not isinstance(fields, dict) or not isinstance(fields.get("text"), str):
-            raise WsdError(f'{path}, line {number}: expected an object with a "text" string.')
-        yield number, fields
+def parse_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, Any]] | Problem]:
+    """Yield each line's number and object."""
+    for number, line in enumerate(lines, 1):
+        if line.strip():
+            found = parse_object(line)
+            yield (
+                Problem(f"{name}, line {number}", found)
+                if isinstance(found, str)
+                else (number, found)
+            )
+
+
+def parse_object(line: str) -> dict[str, Any] | str:
+    """The line's object, or why it has none."""
+    if len(line) > MAX_RECORD:
+        return f"is over the limit of {MAX_RECORD:,} characters."
+    too_deep = f"is nested more than {MAX_NESTING} levels deep."
+    try:
+        # Files that were joined with `cat` keep their byte-order marks.
+        fields = json.loads(line.removeprefix("\ufeff"))
+    except RecursionError:
+        return too_deep
+    except ValueError:
+        fields = None
+    if not isinstance(fields, dict):
+        return "expected one whole JSON object on each line. Is the file truncated, or not JSONL?"
+    level = [fields]
+    for _ in range(MAX_NESTING):
+        values = (v for item in level for v in (item.values() if isinstance(item, dict) else item))
+        if not (level := [value for value in values if isinstance(value, dict | list)]):
+            return fields
+    return too_deep
 
 
 def read_jsonl(path: Path) -> Iterator[Record]:
-    for number, fields in read_objects(path):
+    for item in parse_lines(read_lines(path), str(path)):
+        if isinstance(item, Problem):
+            raise WsdError(str(item))
+        number, fields = item
         try:
+            if not isinstance(fields.get("text"), str):
+                raise WsdError('expected an object with a "text" string.')
             yield _to_record(fields, f"{path.stem}.{number}")
         except WsdError as error:
             raise WsdError(f"{path}, line {number}: {error}") from error

@@ -1,20 +1,71 @@
 """Reading text files."""
 
+import codecs
 import gzip
+import io
+import sys
 import zlib
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO, NamedTuple
 
 from ..errors import WsdError
 
+STANDARD_INPUT = Path("-")
+MAX_RECORD = 20_000_000  # characters
 
-def read_lines(path: Path) -> Iterator[str]:
-    """The lines of a UTF-8 file or its `.gz`, with their own ends and no byte-order mark."""
-    opener = gzip.open if path.suffix == ".gz" else open
+
+class Problem(NamedTuple):
+    """A record that can't be read. Readers yield it, and go on."""
+
+    place: str
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.place}: {self.reason}"
+
+
+def suffix_of(path: Path) -> str:
+    """The ending that tells a file's format, in lower case and without `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def open_bytes(path: Path) -> Iterator[IO[bytes]]:
+    """A file, its `.gz`, or standard input."""
+    if path == STANDARD_INPUT:
+        yield sys.stdin.buffer
+        return
     try:
-        with opener(path, "rt", encoding="utf-8-sig", newline="") as file:
-            yield from file
-    except UnicodeDecodeError as error:
-        raise WsdError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
+            yield file  # type: ignore[misc]
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise WsdError(f"{path} is truncated or is not gzipped. Get a complete copy.") from error
+
+
+def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+    """The lines, with their own ends and no byte-order mark.
+
+    Of a line past `MAX_RECORD` comes only enough to show that, so it never fills the memory.
+    """
+    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    with open_bytes(path) as file:
+        text = io.TextIOWrapper(file, codec, errors, newline="")  # type: ignore[type-var]
+        try:
+            while line := text.readline(MAX_RECORD + 1):
+                yield line
+                while len(line) > MAX_RECORD and not line.endswith(("\n", "\r")):
+                    line = text.readline(MAX_RECORD + 1)
+        except UnicodeError as error:
+            raise WsdError(f"{name_of(path)} {not_decoded(encoding)}") from error
+        finally:
+            text.detach()
+
+
+def not_decoded(encoding: str) -> str:
+    return f"is not {encoding.upper()} text. Save it as UTF-8, or give `tag` its --encoding."

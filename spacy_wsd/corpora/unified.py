@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..errors import WsdError
 from ..inventory import POS_TAGS
-from .detokenize import TextBuilder
+from .detokenize import TextBuilder, without_underscores
 from .keys import read_keys
 from .records import Instance, Record, Senseless
 from .tags import FROM_UNIFIED
@@ -25,7 +25,7 @@ def read_unified(path: Path) -> Iterator[Record]:
             for sentence in document.iter("sentence"):
                 builder.start_sentence()
                 for word in sentence:
-                    start, end = builder.add(word.text or "")
+                    start, end = builder.add(without_underscores(word.text or ""))
                     name, lemma, pos = word.get("id"), word.get("lemma"), word.get("pos")
                     if tag := FROM_UNIFIED.get(pos or ""):
                         tags.append(((start, end), tag))

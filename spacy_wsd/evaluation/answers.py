@@ -9,6 +9,7 @@ from spacy.tokens import Doc
 from ..corpora.docs import with_given_targets
 from ..corpora.keys import Keys
 from ..corpora.records import Record
+from ..inventory.table import Inventory, is_sense_key
 from ..targets.finder import TargetFinder
 from ..targets.given import get_targets, given_targets
 from .raw_text import Coverage, SenselessTally
@@ -47,7 +48,7 @@ def collect_answers(
         if raw_text:
             answers.senseless.add(record, coverage)
         for item in record.instances:
-            answers.gold[item.id] = item.keys
+            answers.gold[item.id] = tuple(_label(finder.inventory, key) for key in item.keys)
             # The concatenation of the five test sets has ids like "senseval2.d000.s000.t000".
             parts = item.id.split(".")
             for group in (parts[0] if len(parts) == 4 else None, item.pos):
@@ -56,10 +57,19 @@ def collect_answers(
     return answers
 
 
+def _label(inventory: Inventory, key: str) -> str:
+    if is_sense_key(key) or (sense := inventory.sense_ids.get(key)) is None:
+        return key
+    return inventory.offsets[inventory.sense_synsets[sense]]
+
+
 def _first_senses(
     finder: TargetFinder, doc: Doc, record: Record
 ) -> Iterator[tuple[str, tuple[str, ...]]]:
     names = {item.ranges[0][0]: item.id for item in record.instances}
     for target in given_targets(finder, doc, get_targets(doc) or []):
         if name := names.get(doc[target.tokens[0]].idx):
-            yield name, (finder.inventory.keys[target.candidates.senses[0]],)
+            yield (
+                name,
+                (_label(finder.inventory, finder.inventory.keys[target.candidates.senses[0]]),),
+            )

@@ -29,7 +29,8 @@ class Coverage:
 
     @classmethod
     def of(cls, doc: Doc) -> "Coverage":
-        return cls((sense.ranges, sense.key) for sense in doc_senses(doc))
+        """With the labels that key files use."""
+        return cls((sense.ranges, sense.label) for sense in doc_senses(doc))
 
     def keys_at(self, ranges: Sequence[Range]) -> tuple[str, ...]:
         found = (self._keys.get(offset) for start, end in ranges for offset in range(start, end))
@@ -55,7 +56,7 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
     tally = SenselessTally()
     for example in examples:
         record = from_reference(example.reference)
-        coverage = Coverage.of(example.predicted)
+        coverage = Coverage((s.ranges, s.key) for s in doc_senses(example.predicted))
         tally.add(record, coverage)
         for item in record.instances:
             keys = coverage.keys_at(item.ranges)

@@ -2,15 +2,15 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import accumulate, chain
+from collections.abc import Callable, Sequence
+from math import log2
 from typing import TYPE_CHECKING
 
-import numpy as np
 from tqdm import tqdm
 
 from .lexicon import open_wordnet
-from .table import Ints, Inventory
+from .rows import Entry, Rows, SenseRow, SynsetRow
+from .table import Inventory
 
 if TYPE_CHECKING:
     import wn
@@ -20,66 +20,82 @@ _POS = {"n": 0, "v": 1, "a": 2, "s": 2, "r": 3}
 _OFFSET = re.compile(r"(\d{8})-([nvasr])$")
 
 
-def compile_inventory(lexicon: str) -> Inventory:
+def compile_inventory(lexicon: str, *, by_counts: bool = False) -> Inventory:
+    """With `by_counts`, senses are ranked as those of a lexicon without an order would be."""
+    rows = read_rows(lexicon)
+    if by_counts:
+        counts = read_counts(lexicon, [synset.wn_id for synset in rows.synsets])
+        rows.senses = with_tiers(rows.senses, counts)
+    return rows.compile()
+
+
+def read_rows(lexicon: str) -> Rows:
     """Read every noun, verb, adjective and adverb sense of an installed lexicon."""
     wordnet = open_wordnet(lexicon)
-    entries: dict[tuple[str, int], dict[str, wn.Word]] = defaultdict(dict)
+    (source,) = wordnet.lexicons()
+    entries: dict[Entry, dict[str, wn.Word]] = defaultdict(dict)
     for word in wordnet.words():
         if word.pos in _POS:
             entries[word.lemma().lower(), _POS[word.pos]][word.id] = word
     synsets = sorted((s for s in wordnet.synsets() if s.pos in _POS), key=lambda s: s.id)
-    synset_ids = {synset.id: i for i, synset in enumerate(synsets)}
+    numbers = {synset.id: i for i, synset in enumerate(synsets)}
 
-    sense_ids: dict[str, int] = {}  # by wn's id
-    key_ids: dict[str, int] = {}
-    lemmas: list[str] = []
-    sense_synsets: list[int] = []
-    entry_starts = [0]
-    entry_pos: list[int] = []
-    forms: list[tuple[str, int]] = []
-    for (_, pos), words in tqdm(sorted(entries.items()), desc="Reading words", disable=None):
+    rows = Rows(source.specifier(), source.language, [], [], [])
+    key_of = _key_getter(rows.lexicon)
+    keys: dict[str, str] = {}  # by wn's id
+    taken: set[str] = set()
+    for entry, words in tqdm(sorted(entries.items()), desc="Reading words", disable=None):
+        first = len(rows.senses)
         for sense, lemma in _ordered_senses(wordnet, words):
-            key = sense.metadata().get("identifier") or sense.id
+            key = keys[sense.id] = key_of(sense) or sense.id
             # Spellings that differ only in case, in one synset, share a key.
-            sense_ids[sense.id] = key_ids.setdefault(key, len(key_ids))
-            if len(key_ids) > len(lemmas):
-                lemmas.append(lemma)
-                sense_synsets.append(synset_ids[sense.synset().id])
-        if len(lemmas) > entry_starts[-1]:
-            irregular = {form for word in words.values() for form in word.forms()[1:]}
-            forms.extend((form, len(entry_pos)) for form in sorted(irregular))
-            entry_starts.append(len(lemmas))
-            entry_pos.append(pos)
+            if key not in taken and (synset := numbers.get(sense.synset().id)) is not None:
+                taken.add(key)
+                rows.senses.append(SenseRow(key, lemma, entry[1], synset, len(rows.senses) - first))
+        rows.forms += [(form, entry) for word in words.values() for form in word.forms()[1:]]
+    rows.synsets = [
+        SynsetRow(
+            synset.id,
+            _offset(synset.id),
+            synset.metadata().get("identifier") or synset.id,
+            synset.lexfile() or "",
+            [numbers[other.id] for other in synset.hypernyms() if other.id in numbers],
+            list(dict.fromkeys(keys[sense.id] for sense in synset.senses() if sense.id in keys)),
+        )
+        for synset in tqdm(synsets, desc="Reading synsets", disable=None)
+    ]
+    return rows
 
-    names, lexfiles, members, hypernyms = [], [], [], []
-    for synset in tqdm(synsets, desc="Reading synsets", disable=None):
-        names.append(synset.metadata().get("identifier") or synset.id)
-        lexfiles.append(synset.lexfile() or "")
-        members.append(list(dict.fromkeys(sense_ids[sense.id] for sense in synset.senses())))
-        hypernyms.append([synset_ids[s.id] for s in synset.hypernyms() if s.id in synset_ids])
-    supersenses = sorted(set(lexfiles))
 
-    (source,) = wordnet.lexicons()
-    return Inventory(
-        lexicon=source.specifier(),
-        language=source.language,
-        supersenses=supersenses,
-        entry_starts=_ints(entry_starts),
-        entry_pos=_ints(entry_pos),
-        forms=[form for form, _ in forms],
-        form_entries=_ints(entry for _, entry in forms),
-        keys=list(key_ids),
-        lemmas=lemmas,
-        sense_synsets=_ints(sense_synsets),
-        wn_ids=list(synset_ids),
-        offsets=[_offset(wn_id) for wn_id in synset_ids],
-        names=names,
-        synset_supersenses=_ints(map(supersenses.index, lexfiles)),
-        member_starts=_starts(members),
-        members=_ints(chain.from_iterable(members)),
-        hypernym_starts=_starts(hypernyms),
-        hypernyms=_ints(chain.from_iterable(hypernyms)),
-    )
+def read_counts(lexicon: str, wn_ids: Sequence[str]) -> list[int]:
+    """How often each synset was tagged in the lexicon's corpus, under any lemma."""
+    synsets = {synset.id: synset for synset in open_wordnet(lexicon).synsets()}
+    return [
+        sum(sum(sense.counts()) for sense in synsets[wn_id].senses())
+        for wn_id in tqdm(wn_ids, desc="Reading counts", disable=None)
+    ]
+
+
+def with_tiers(senses: Sequence[SenseRow], counts: Sequence[int]) -> list[SenseRow]:
+    """Order senses by their synsets' counts. Each tier is half as frequent as the one before."""
+    ordered = sorted(senses, key=lambda sense: -counts[sense.synset])
+    highest: dict[Entry, int] = {}
+    tiered = []
+    for sense in ordered:
+        count = counts[sense.synset] + 1
+        tiered.append(
+            sense._replace(tier=round(log2(highest.setdefault(sense.entry, count) / count)))
+        )
+    return tiered
+
+
+def _key_getter(lexicon: str) -> Callable[["wn.Sense"], str | None]:
+    from wn.compat import sensekey
+
+    if lexicon in sensekey.SENSE_ID_LEXICONS:  # Open English WordNet spells keys into its ids
+        from_id = sensekey.sense_key_getter(lexicon)
+        return lambda sense: sense.metadata().get("identifier") or from_id(sense)
+    return lambda sense: sense.metadata().get("identifier")
 
 
 def _ordered_senses(
@@ -101,11 +117,3 @@ def _ordered_senses(
 def _offset(wn_id: str) -> str:
     match = _OFFSET.search(wn_id)
     return f"{match[1]}-{match[2].replace('s', 'a')}" if match else wn_id
-
-
-def _ints(values: Iterable[int]) -> Ints:
-    return np.fromiter(values, dtype=np.int32)
-
-
-def _starts(rows: Sequence[Sequence[int]]) -> Ints:
-    return _ints(accumulate(map(len, rows), initial=0))

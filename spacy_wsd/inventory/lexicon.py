@@ -57,4 +57,11 @@ def read_gloss(lexicon: str, wn_id: str) -> Gloss:
     wordnet = open_wordnet(lexicon)
     with _lock:
         synset = wordnet.synset(wn_id)
-        return Gloss(synset.definition() or "", tuple(synset.examples()), synset.ili)
+        definition = synset.definition()
+    # Most wordnets of other languages have only words.
+    if not definition and synset.ili and is_installed(DEFAULT_LEXICON):
+        with _lock:
+            english = synset.translate(lexicon=DEFAULT_LEXICON)
+            definition = english[0].definition() if english else None
+    with _lock:
+        return Gloss(definition or "", tuple(synset.examples()), synset.ili)

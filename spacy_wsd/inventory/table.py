@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import zlib
+from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +15,15 @@ from numpy.typing import NDArray
 
 from ..errors import WsdError
 
-FORMAT = 1
+FORMAT = 2
 POS_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 
 Ints = NDArray[np.int32]
+OwnGloss = tuple[str, str, Sequence[str]]  # a glossary's name, a definition and its examples
+
+
+def is_sense_key(key: str) -> bool:
+    return "%" in key
 
 
 class SenseFacts(NamedTuple):
@@ -32,6 +38,7 @@ class SenseFacts(NamedTuple):
     synonyms: tuple[str, ...]
     hypernyms: tuple[str, ...]
     wn_id: str
+    gloss: OwnGloss | None = None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,10 +73,18 @@ class Inventory:
     members: Ints
     hypernym_starts: Ints
     hypernyms: Ints
+    # One row per sense, where the order of senses is no frequency order. Ties are allowed.
+    tiers: Ints | None = None
+    # One row for each of the last synsets, which come from glossaries.
+    glosses: Sequence[OwnGloss] = ()
 
     @property
     def n_synsets(self) -> int:
         return len(self.names)
+
+    @property
+    def n_lexicon_synsets(self) -> int:
+        return self.n_synsets - len(self.glosses)
 
     @cached_property
     def fingerprint(self) -> str:
@@ -90,9 +105,14 @@ class Inventory:
         return np.arange(len(self.keys), dtype=np.int32) - self.entry_starts[self.sense_entries]
 
     @cached_property
+    def sense_tiers(self) -> Ints:
+        """What a model takes for each sense's frequency rank."""
+        return self.sense_ranks if self.tiers is None else self.tiers
+
+    @cached_property
     def zipf_shares(self) -> NDArray[np.float64]:
         """Each sense's share of its entry, if the nth sense is 1/n as frequent as the first."""
-        weights = 1 / (1 + self.sense_ranks)
+        weights = 1 / (1 + self.sense_tiers)
         return weights / np.bincount(self.sense_entries, weights)[self.sense_entries]
 
     @cached_property
@@ -122,6 +142,7 @@ class Inventory:
 
     def _gather_facts(self, sense: int) -> SenseFacts:
         synset = int(self.sense_synsets[sense])
+        own = synset - self.n_lexicon_synsets
         return SenseFacts(
             key=self.keys[sense],
             lemma=self.lemmas[sense],
@@ -132,6 +153,7 @@ class Inventory:
             synonyms=tuple(self.lemmas[i] for i in self.members_of(synset) if i != sense),
             hypernyms=tuple(self.names[i] for i in self.hypernyms_of(synset)),
             wn_id=self.wn_ids[synset],
+            gloss=self.glosses[own] if own >= 0 else None,
         )
 
     def to_bytes(self) -> bytes:
@@ -146,7 +168,7 @@ class Inventory:
         except (EOFError, OSError, ValueError, zlib.error) as error:
             raise WsdError(f"{source} is truncated or damaged. Copy or build it again.") from error
         version = columns.pop("format")
-        if version != FORMAT:
+        if version > FORMAT:
             raise WsdError(f"{source} has format {version}, not {FORMAT}. Upgrade spacy-wsd.")
         return cls(**columns)
 

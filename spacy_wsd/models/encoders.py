@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, cast
 
 import torch
 from spacy.tokens import Doc, Span
@@ -15,10 +15,11 @@ from thinc.types import Floats2d
 from ..errors import WsdError
 from ..networks.pieces import PieceTransformer
 from ..networks.splitter import Splitter, Window
+from ..networks.weights import Packed
 from ..targets.spelling import Case, case_of
 from ..targets.windows import windows
 from .bridge import Encoder, split_rows
-from .shim import ModuleShim, module_shims
+from .encoder_shim import EncoderShim
 
 _MAX_WINDOW = 256
 # The training corpora have only plain quotation marks.
@@ -34,20 +35,26 @@ class _Setting:
 
 
 @registry.architectures("spacy-wsd.PieceEncoder.v1")
-def build_piece_encoder(name: str, window: int = 96, rate_factor: float = 0.1) -> Encoder:
+def build_piece_encoder(
+    name: str, window: int = 96, rate_factor: float = 0.1, onnx: bool = True
+) -> Encoder:
     """A Hugging Face encoder inside the component, which leaves no tensors on Docs.
 
     name: a hub name or folder, read only when training starts.
     window: neighbouring sentences are read together, up to this many word pieces.
     rate_factor: multiplies the optimizer's learning rate. Word embeddings stay frozen,
         and with 0 so does the rest.
+    onnx: on a CPU, compact weights run on ONNX Runtime in 8-bit arithmetic, not on PyTorch.
     """
-    start = partial(PieceTransformer.from_pretrained, name, n_cases=len(Case))
-    return piece_encoder(start, name, window, rate_factor)
+    return piece_encoder(partial(_pretrained, name), name, window, rate_factor, onnx)
+
+
+def _pretrained(name: str) -> Packed:
+    return Packed.of(PieceTransformer.from_pretrained(name, n_cases=len(Case)), quantise=False)
 
 
 def piece_encoder(
-    start: Callable[[], PieceTransformer], name: str, window: int, rate_factor: float
+    start: Callable[[], Packed], name: str, window: int, rate_factor: float, onnx: bool
 ) -> Encoder:
     """`start` gives the first weights."""
     if not 1 <= window <= _MAX_WINDOW:
@@ -57,33 +64,39 @@ def piece_encoder(
         _forward,
         init=partial(_init, start),
         attrs={"identity": f"PieceEncoder({name})", "window": _Setting(window)},
-        shims=[ModuleShim(PieceTransformer, rate_factor=rate_factor)],
+        shims=[EncoderShim(rate_factor=rate_factor, onnx=onnx)],
     )
 
 
-def _init(
-    start: Callable[[], PieceTransformer], model: Encoder, X: Any = None, Y: Any = None
-) -> None:
-    (shim,) = module_shims(model)
-    shim.module = start()
+def _init(start: Callable[[], Packed], model: Encoder, X: Any = None, Y: Any = None) -> None:
+    cast(EncoderShim, model.shims[0]).unpack(start())
+
+
+def encoder_shim(model: Model[Any, Any]) -> EncoderShim | None:
+    """The shim of a model's `PieceEncoder`, if it has one."""
+    shims = (shim for node in model.walk() for shim in node.shims)
+    return next((shim for shim in shims if isinstance(shim, EncoderShim)), None)
 
 
 def _forward(
     model: Encoder, docs: list[Doc], is_train: bool
 ) -> tuple[list[Floats2d], Callable[[list[Floats2d]], list[Doc]]]:
-    (shim,) = module_shims(model)
+    shim = cast(EncoderShim, model.shims[0])
     is_train = is_train and shim.rate_factor > 0
+    size, lengths = model.attrs["window"].size, list(map(len, docs))
+    if shim.fast and not is_train:
+        array = shim.fast(read_windows(shim.fast.splitter, docs, size), sum(lengths))
+        return split_rows(array, lengths), lambda _: docs
     shim.set_training(is_train)
-    inputs = read_windows(shim.module.splitter, docs, model.attrs["window"].size)
     with torch.set_grad_enabled(is_train):
-        vectors = shim.module(inputs, sum(map(len, docs)))
+        vectors = shim.module(read_windows(shim.module.splitter, docs, size), sum(lengths))
 
     def backprop(d_vectors: list[Floats2d]) -> list[Doc]:
         if vectors.requires_grad:
             vectors.backward(xp2torch(model.ops.xp.concatenate(d_vectors), device=shim.device))
         return docs
 
-    return split_rows(torch2xp(vectors.detach(), ops=model.ops), list(map(len, docs))), backprop
+    return split_rows(torch2xp(vectors.detach(), ops=model.ops), lengths), backprop
 
 
 def read_windows(splitter: Splitter, docs: Sequence[Doc], size: int) -> list[Window]:

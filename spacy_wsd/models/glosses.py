@@ -31,6 +31,7 @@ class Definitions(NamedTuple):
     """What a lexicon says of each synset of an inventory."""
 
     texts: list[str]
+    examples: list[list[str]]
     neighbours: list[list[int]]
 
 
@@ -44,22 +45,25 @@ class Glosses(NamedTuple):
 def read_definitions(inventory: Inventory) -> Definitions:
     wordnet = open_wordnet(inventory.lexicon)
     synset_ids = {wn_id: i for i, wn_id in enumerate(inventory.wn_ids)}
-    found = Definitions([], [])
+    found = Definitions([], [], [])
     for i, wn_id in enumerate(tqdm(inventory.wn_ids, desc="Reading glosses", disable=None)):
         synset = wordnet.synset(wn_id)
         near = dict.fromkeys(synset_ids.get(other.id, i) for other in _neighbours(synset))
         found.texts.append(synset.definition() or "")
+        found.examples.append(synset.examples())
         found.neighbours.append([other for other in near if other != i][:N_NEIGHBOURS])
     return found
 
 
-def gloss_text(lemmas: Sequence[str], hypernyms: Sequence[str], definition: str) -> str:
-    """Examples stay out, since a model that trains on them would learn to match strings."""
+def gloss_text(
+    lemmas: Sequence[str], hypernyms: Sequence[str], definition: str, examples: Sequence[str] = ()
+) -> str:
     kind = f" ({hypernyms[0]})" if hypernyms else ""
-    return f"{', '.join(lemmas[:3])}{kind}: {definition}"
+    return f"{', '.join(lemmas[:3])}{kind}: {'; '.join([definition, *examples[:2]])}"
 
 
 def gloss_texts(inventory: Inventory, definitions: Definitions) -> list[str]:
+    """Examples stay out, since a model that trains on them would learn to match strings."""
     lemmas = [
         [inventory.lemmas[s] for s in inventory.members_of(i)] for i in range(inventory.n_synsets)
     ]

@@ -5,13 +5,12 @@ from collections.abc import Mapping
 from functools import cache
 from typing import Any
 
-import srsly
 import torch
 from thinc.api import Model, Optimizer, PyTorchShim, get_torch_default_device
 from torch import Tensor, nn
 
 from ..networks.base import Stored
-from ..networks.weights import dump_weights, load_weights
+from ..networks.weights import Packed
 from .optimizers import torch_optimizers
 
 
@@ -35,10 +34,17 @@ class ModuleShim(PyTorchShim):
 
     @module.setter
     def module(self, module: Stored) -> None:
+        self.hold(module)
+
+    def hold(self, module: Stored) -> None:
         _keep_forks_alive()
         self._model = module.to(get_torch_default_device()).eval()
         self._optimizers = []
         self._quantised = False
+
+    @property
+    def is_compact(self) -> bool:
+        return self._quantised
 
     def set_training(self, is_train: bool) -> None:
         if self.module.training != is_train:
@@ -46,9 +52,7 @@ class ModuleShim(PyTorchShim):
 
     def compact(self) -> None:
         """Drop what only training needs, and round the weights to the 8 bits they are saved at."""
-        self.module = self.module.compact()
-        self._quantised = True
-        self.from_bytes(self.to_bytes())
+        self.unpack(Packed.of(self.module.compact(), quantise=True))
 
     def finish_update(self, optimizer: Optimizer) -> None:
         parameters = [p for p in self._parameters() if p.grad is not None]
@@ -88,23 +92,24 @@ class ModuleShim(PyTorchShim):
         if self.module is not None:
             super().to_device(device_type, device_id)
 
+    def pack(self) -> Packed:
+        return Packed.of(self.module, quantise=self._quantised)
+
+    def unpack(self, packed: Packed) -> None:
+        self.module = packed.build(self._module_type)
+        self._quantised = packed.quantised
+
     def to_bytes(self) -> bytes:
-        weights = dump_weights(self.module.state_dict(), quantise=self._quantised)
-        spec = srsly.json_dumps(self.module.spec)
-        return srsly.msgpack_dumps({"spec": spec, "quantised": self._quantised, "weights": weights})
+        return self.pack().to_bytes()
 
     def from_bytes(self, bytes_data: bytes) -> "ModuleShim":
-        saved = srsly.msgpack_loads(bytes_data)
-        module = self._module_type(**srsly.json_loads(saved["spec"]))
-        module.load_state_dict(load_weights(saved.pop("weights")), assign=True)
-        self.module = module
-        self._quantised = saved["quantised"]
+        self.unpack(Packed.from_bytes(bytes_data))
         return self
 
     def _parameters(self) -> list[nn.Parameter]:
-        if self.module is None:
+        if self._model is None:
             return []
-        return [parameter for parameter in self.module.parameters() if parameter.requires_grad]
+        return [parameter for parameter in self._model.parameters() if parameter.requires_grad]
 
     def _get_optimizers(self, settings: Optimizer) -> list[torch.optim.Optimizer]:
         if not self._optimizers:

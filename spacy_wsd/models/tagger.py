@@ -32,6 +32,7 @@ def build_tagger(
     rate_factor: float = 1.0,
     tuned_glosses: int = 0,
     gloss_rate_factor: float = 0.03,
+    contrast: float = 0.0,
 ) -> SenseModel:
     """Classify each target from its tokens' vectors.
 
@@ -40,12 +41,14 @@ def build_tagger(
     rate_factor: multiplies the optimizer's learning rate for the layers after the encoder.
     tuned_glosses: how many glosses their encoder reads anew, and learns from, at each step.
     gloss_rate_factor: multiplies that encoder's learning rate further.
+    contrast: the weight of a loss against all the synsets in a batch. Another language's words
+        have other sets of candidates, which English ones alone never compare.
     """
     if tuned_glosses and glosses is None:
         raise WsdError("tuned_glosses needs `glosses`, a file from `spacy-wsd wordnet embed`.")
     return build_sense_model(
         tok2vec,
-        TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor),
+        TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor, contrast),
         identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
         rate_factor=rate_factor,
     )
@@ -57,6 +60,7 @@ class TaggerBlueprint:
     glosses: str | None
     tuned_glosses: int = 0
     gloss_rate_factor: float = 0.0
+    contrast: float = 0.0
     network_type: ClassVar[type[Network]] = Tagger
 
     def build(self, census: Census, token_width: int) -> Tagger:
@@ -90,6 +94,7 @@ class TaggerBlueprint:
             n_cues=N_CUES,
             n_joins=len(Join),
             glosses=shape,
+            contrast=self.contrast,
         )
         # Zipf's law: the nth sense is about 1/n as frequent as the first.
         prior = -torch.arange(1.0, _N_RANKS + 1).log().repeat(len(POS_TAGS))
@@ -135,7 +140,7 @@ def to_tensors(
     senses = np.concatenate([target.candidates.senses for target in targets])
     synsets = inventory.sense_synsets[senses]
     entries = inventory.sense_entries[senses]
-    ranks = np.minimum(inventory.sense_ranks[senses], _N_RANKS - 1)
+    ranks = np.minimum(inventory.sense_tiers[senses], _N_RANKS - 1)
     gold = [accepted for _, _, accepted in rows if accepted is not None]
 
     def ids(values: object) -> torch.Tensor:

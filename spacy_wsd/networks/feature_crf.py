@@ -1,7 +1,7 @@
 """The tree CRF of Hatori, Miyao and Tsujii (2008), with the paper's own features."""
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -81,8 +81,7 @@ class FeatureCrf(TreeCrf):
 
     def penalty(self) -> dict[str, Tensor]:
         strength = self.spec["l2"] / self.spec["n_instances"]
-        tables = (self.vertices, self.edges)
-        return {"l2": strength * sum(_HalfSquare.apply(table.weight) for table in tables)}
+        return {"l2": strength * (self.vertices.half_square() + self.edges.half_square())}
 
 
 def vertex_features(forest: Forest, inputs: FeatureInput, candidates: Tensor) -> Features:
@@ -106,16 +105,3 @@ def edge_features(forest: Forest, inputs: FeatureInput, pairs: Tensor) -> Featur
 def _chunks(wanted: Tensor) -> Iterator[Tensor]:
     size = 32 * _ROWS_AT_ONCE if wanted.is_cuda else _ROWS_AT_ONCE
     return (rows for rows in wanted.nonzero()[:, 0].split(size) if len(rows))
-
-
-class _HalfSquare(torch.autograd.Function):
-    """Autograd's own gradient would make three copies of a table."""
-
-    @staticmethod
-    def forward(context: Any, weight: Tensor) -> Tensor:
-        context.save_for_backward(weight)
-        return weight.dot(weight) / 2
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> Tensor:
-        return gradient * context.saved_tensors[0]

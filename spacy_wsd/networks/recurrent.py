@@ -1,5 +1,6 @@
 """Recurrent layers and attention over sentences that lie end to end in one `[n, width]` tensor."""
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
@@ -69,6 +70,8 @@ class BidirectionalLstm(nn.Module):
 
     def __init__(self, input_width: int, width: int, depth: int) -> None:
         super().__init__()
+        # oneDNN keeps a plan for each shape of batch. Its default of 1,024 takes a gigabyte.
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "32")
         widths = [input_width, *[2 * width] * depth]
         self.output_width = widths.pop()
         self.forwards = nn.ModuleList(nn.LSTM(n, width) for n in widths)

@@ -44,6 +44,12 @@ class Splitter:
             self._cache[word] = pieces
         return pieces
 
+    def split_text(self, text: str, limit: int) -> list[int]:
+        """At most `limit` pieces, the special ones included."""
+        room = limit - len(self.before) - len(self.after)
+        pieces = self._tokenizer.encode(text[: 100 * limit], add_special_tokens=False).ids
+        return self.before + pieces[:room] + self.after
+
     def pad(self, windows: Sequence[Window], spare_token: int) -> NDArray[np.int64]:
         """`[4, n_windows, length]`: pieces, tokens, cases and the attention mask.
 

@@ -1,4 +1,4 @@
-"""Two sources of synset vectors. Each maps `[n]` distinct synset ids to `[n, width]` unit vectors."""
+"""Two sources of synset vectors. Each maps `[n]` distinct ids to `[n, width]` unit vectors."""
 
 from typing import Any
 

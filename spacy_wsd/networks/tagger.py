@@ -35,6 +35,8 @@ class Scores(NamedTuple):
     table: Tensor  # [n_targets, most candidates + 1], with "no sense" last
     supersenses: Tensor  # [n_targets, n_supersenses]
     contexts: Tensor  # [n_targets, sense_width], of unit length
+    synsets: Tensor  # [n_distinct, sense_width] of all the candidates
+    rows: Tensor  # [n_candidates] in `synsets`
 
 
 class Tagger(Network):
@@ -42,7 +44,8 @@ class Tagger(Network):
 
     A candidate's score is the cosine of the target's and the synset's vectors, plus the
     target's logits for the candidate's supersense and spelling cues, plus a bias for its
-    sense number.
+    sense number. `contrast` weighs a loss that also sets the right synset against the other
+    targets' candidates. `temperature` calibrates the probabilities, and changes no choice.
     """
 
     def __init__(
@@ -57,6 +60,8 @@ class Tagger(Network):
         n_cues: int,
         n_joins: int,
         glosses: dict[str, Any] | None,
+        contrast: float = 0.0,
+        temperature: float = 1.0,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -69,6 +74,8 @@ class Tagger(Network):
             "n_cues": n_cues,
             "n_joins": n_joins,
             "glosses": glosses,
+            "contrast": contrast,
+            "temperature": temperature,
         }
         self.synsets = (
             GlossedSynsets(n_synsets, sense_width, **glosses)
@@ -102,25 +109,33 @@ class Tagger(Network):
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
         for part in features:
-            table = self.score(vectors, part).table.softmax(dim=1)
-            choices.append(table[:, :-1].argmax(dim=1).masked_fill(table[:, -1] > 0.5, -1))
+            scores = self.score(vectors, part).table
+            has_none = scores.softmax(dim=1)[:, -1] > 0.5
+            choices.append(scores[:, :-1].argmax(dim=1).masked_fill(has_none, -1))
+            table = (scores / self.spec["temperature"]).softmax(dim=1)
             probabilities.append(table[part.owners, part.positions])
         return Decisions(torch.cat(choices), torch.cat(probabilities))
 
     def loss(self, vectors: Tensor, features: Sequence[TargetTensors]) -> dict[str, Tensor]:
-        sense_loss = supersense_loss = vectors.new_zeros(())
+        sense_loss = supersense_loss = contrast_loss = vectors.new_zeros(())
         for part in features:
-            scores, supersense_scores, _ = self.score(vectors, part)
+            scores, supersense_scores, contexts, synsets, rows = self.score(vectors, part)
             gold = gold_table(scores, part)
             has_sense = ~gold[:, -1]
             sense_loss = sense_loss + log_loss(scores, gold).sum()
             gold = torch.zeros_like(supersense_scores, dtype=torch.bool)
             gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
             supersense_loss = supersense_loss + log_loss(supersense_scores, gold)[has_sense].sum()
+            if self.spec["contrast"]:
+                cosines = _COSINE_SCALE * contexts @ synsets.T
+                gold = torch.zeros_like(cosines, dtype=torch.bool)
+                gold[part.owners[part.accepted], rows[part.accepted]] = True
+                contrast_loss = contrast_loss + log_loss(cosines, gold)[has_sense].sum()
         n_targets = sum(len(part.joins) for part in features)
         return {
             "sense": sense_loss / n_targets,
             "supersense": _SUPERSENSE_LOSS_WEIGHT * supersense_loss / n_targets,
+            "contrast": self.spec["contrast"] * contrast_loss / n_targets,
         }
 
     @torch.no_grad()
@@ -142,7 +157,8 @@ class Tagger(Network):
         both = torch.cat([pooled, hidden], dim=1)
         context = normalize(self.project(both), dim=1)
         synsets, rows = part.synsets.unique(return_inverse=True)
-        senses = self.synsets(synsets).index_select(0, rows)
+        distinct = self.synsets(synsets)
+        senses = distinct.index_select(0, rows)
         supersense_scores = self.supersense(pooled)
         scores = (
             _COSINE_SCALE * (context.index_select(0, part.owners) * senses).sum(dim=1)
@@ -153,7 +169,9 @@ class Tagger(Network):
         table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
         table[part.owners, part.positions] = scores
         no_sense = self.no_sense(both).masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
-        return Scores(torch.cat([table, no_sense], dim=1), supersense_scores, context)
+        return Scores(
+            torch.cat([table, no_sense], dim=1), supersense_scores, context, distinct, rows
+        )
 
 
 def gold_table(scores: Tensor, part: TargetTensors) -> Tensor:

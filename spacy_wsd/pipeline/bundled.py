@@ -11,9 +11,9 @@ from ..inventory import Inventory
 from ..models.bridge import Encoder, SenseModel, network_of
 from ..models.encoders import piece_encoder
 from ..models.shim import module_shims
-from ..networks.pieces import PieceTransformer
 from ..networks.tagger import Tagger
-from .storage import load_folder
+from ..networks.weights import Packed
+from .storage import Senses, load_folder
 
 FOLDER = Path(__file__).parent.parent / "bundled"
 
@@ -23,6 +23,7 @@ MODEL_CONFIG: dict[str, Any] = {
     "tok2vec": {
         "@architectures": "spacy-wsd.PieceEncoder.v1",
         "name": "sentence-transformers/all-MiniLM-L6-v2",
+        "window": 128,
     },
 }
 
@@ -31,7 +32,7 @@ def bundled_inventory() -> Inventory:
     return Inventory.from_disk(FOLDER / "inventory")
 
 
-def load_bundled(model: SenseModel) -> Inventory:
+def load_bundled(model: SenseModel) -> Senses:
     """Fill an untrained model with the bundled weights, unless they contradict its config."""
     if _identity(model) != _identity(_empty_model()):
         raise WsdError(
@@ -44,7 +45,7 @@ def load_bundled(model: SenseModel) -> Inventory:
 @registry.architectures("spacy-wsd.BundledEncoder.v1")
 def build_bundled_encoder(window: int = 128, rate_factor: float = 0.0) -> Encoder:
     """A `spacy-wsd.PieceEncoder.v1` that starts from the bundled model's, by default frozen."""
-    return piece_encoder(_bundled_encoder, "bundled", window, rate_factor)
+    return piece_encoder(_bundled_encoder, "bundled", window, rate_factor, onnx=True)
 
 
 @registry.misc("spacy-wsd.BundledTagger.v1")
@@ -53,14 +54,14 @@ def configure_bundled_tagger() -> Callable[[Inventory], Tagger]:
     return _bundled_tagger
 
 
-def _bundled_encoder() -> PieceTransformer:
+def _bundled_encoder() -> Packed:
     encoder = _empty_model().get_ref("tok2vec").from_bytes((FOLDER / "encoder").read_bytes())
-    return module_shims(encoder)[0].module
+    return module_shims(encoder)[0].pack()
 
 
 def _bundled_tagger(inventory: Inventory) -> Tagger:
     model = _empty_model()
-    if load_folder(model, FOLDER).fingerprint != inventory.fingerprint:
+    if load_folder(model, FOLDER).inventory.fingerprint != inventory.fingerprint:
         raise WsdError(f"The bundled tagger knows WordNet 3.0's senses, not {inventory.lexicon}'s.")
     return network_of(model)
 

@@ -22,14 +22,17 @@ from ..files import staged
 from ..inventory import Inventory
 from ..models.bridge import Batch, SenseModel
 from ..models.census import Census
+from ..models.encoders import encoder_shim
 from ..models.shim import module_shims
+from ..networks.weights import Packed
 from ..targets.finder import TargetFinder
 from ..targets.given import get_targets, given_targets
 from ..targets.target import Gold, Target, character_ranges
 from .bundled import bundled_inventory
 from .gold import GoldReport, align_gold
+from .lexicons import with_glossary, with_lexicon
 from .selection import Choice, Level, select
-from .storage import dump_parts, load_folder, load_parts
+from .storage import Senses, dump_parts, load_folder, load_parts
 
 _MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its memory
 _N_SAMPLE_DOCS = 8
@@ -50,17 +53,23 @@ class SenseTagger(TrainablePipe):
         model: SenseModel,
         name: str,
         *,
-        load_default: Callable[[SenseModel], Inventory],
+        load_default: Callable[[SenseModel], Senses],
         threshold: float,
         top_k: int | None,
         level: str = Level.SENSE,
+        lexicon: str | None = None,
+        glossary: str | Path | None = None,
+        glossary_only: bool = False,
+        multilingual: bool = False,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
-        if vocab.lang != "en":
+        if vocab.lang != "en" and lexicon is None:
             raise WsdError(
-                f"{name} tags English, but this pipeline's language is '{vocab.lang}'. "
-                'Add it to spacy.blank("en") or to an English pipeline.'
+                f"{name} tags English, but this pipeline's language is '{vocab.lang}'. Add it to "
+                "an English pipeline, or make one for that language with `spacy-wsd build`."
             )
+        if glossary_only and glossary is None:
+            raise WsdError("glossary_only needs a glossary.")
         if not 0 <= threshold <= 1:
             raise WsdError(f"threshold is a probability from 0 to 1, but got {threshold}.")
         if top_k is not None and top_k < 1:
@@ -73,18 +82,34 @@ class SenseTagger(TrainablePipe):
         self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k, "level": level}
         self.scorer = scorer
         self._load_default = load_default
+        self._lexicon, self._multilingual = lexicon, multilingual
+        self._glossary, self._glossary_only = glossary, glossary_only
         self._finder: TargetFinder | None = None
+        self._definitions = b""
 
     @property
     def finder(self) -> TargetFinder:
         with _load_lock:
             if self._finder is None:
-                self._finder = TargetFinder(self._load_default(self.model))
+                senses = self._load_default(self.model)
+                if self._lexicon:
+                    senses = self._with_lexicon(senses, self._lexicon)
+                if self._glossary:
+                    path, alone = Path(self._glossary), self._glossary_only
+                    senses = with_glossary(self.model, senses, path, alone=alone)
+                self._hold(senses)
+        assert self._finder is not None
         return self._finder
 
     @property
     def inventory(self) -> Inventory:
         return self.finder.inventory
+
+    @property
+    def runtime(self) -> str:
+        """What runs the encoder at present: "ONNX Runtime" or "PyTorch"."""
+        shim = encoder_shim(self.warm_up().model)
+        return "ONNX Runtime" if shim and shim.fast else "PyTorch"
 
     def warm_up(self) -> "SenseTagger":
         """Load the weights now: before a first request, or so that forked workers share them."""
@@ -96,6 +121,17 @@ class SenseTagger(TrainablePipe):
         for shim in module_shims(self.warm_up().model):
             shim.compact()
         return self
+
+    def use_lexicon(self, lexicon: str) -> "SenseTagger":
+        """Choose among the senses of another installed `wn` lexicon from now on."""
+        return self._hold(self._with_lexicon(self._senses, lexicon))
+
+    def add_glossary(self, path: str | Path, *, alone: bool = False) -> "SenseTagger":
+        """Add a CSV or JSONL file's senses to the inventory, or with `alone`, replace it."""
+        return self._hold(with_glossary(self.model, self._senses, Path(path), alone=alone))
+
+    def set_definition_encoder(self, packed: Packed) -> "SenseTagger":
+        return self._hold(Senses(self.inventory, packed.to_bytes()))
 
     def find_targets(self, doc: Doc) -> list[Target]:
         named = get_targets(doc)
@@ -162,12 +198,19 @@ class SenseTagger(TrainablePipe):
         *,
         nlp: Language | None = None,
         inventory: Callable[[], Inventory] | None = None,
+        pretrained: bool = False,
     ) -> None:
         """Start a new model, and report what becomes of the gold.
 
         inventory: loads the senses to choose among; by default, the bundled WordNet 3.0.
+        pretrained: start from the bundled model, with the component's lexicon and glossary.
         """
-        finder = TargetFinder((inventory or bundled_inventory)())
+        if inventory if pretrained else self._lexicon or self._glossary:
+            raise WsdError(
+                "A new model takes its senses from `inventory`, and one with `pretrained = true` "
+                "from the component's `lexicon` and `glossary`. Don't mix the two."
+            )
+        finder = self.finder if pretrained else TargetFinder((inventory or bundled_inventory)())
         if finder.inventory.language.split("-")[0] != self.vocab.lang:
             raise WsdError(f"{finder.inventory.lexicon} is not English. Use an English lexicon.")
         report, census = GoldReport(), Census(finder.inventory)
@@ -187,28 +230,40 @@ class SenseTagger(TrainablePipe):
                 f"Train with the lexicon that the keys come from.\n{report}"
             )
         print(f"{self.name}: {report}", file=sys.stderr)
-        self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
-        self._finder = finder
+        if not pretrained:
+            self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
+            self._finder, self._definitions = finder, b""
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return srsly.msgpack_dumps(dump_parts(self.model, self.inventory))
+        return srsly.msgpack_dumps(dump_parts(self.model, self._senses))
 
     def from_bytes(self, bytes_data: bytes, *, exclude: Iterable[str] = ()) -> "SenseTagger":
         try:
             parts = srsly.msgpack_loads(bytes_data)
         except ValueError as error:
             raise WsdError(f"The bytes of {self.name} are truncated. Save it again.") from error
-        self._finder = TargetFinder(load_parts(self.model, parts.__getitem__, self.name))
-        return self
+        return self._hold(load_parts(self.model, parts.__getitem__, self.name))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        for part, data in dump_parts(self.model, self.inventory).items():
+        for part, data in dump_parts(self.model, self._senses).items():
             with staged(Path(path) / part) as partial:
                 partial.write_bytes(data)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseTagger":
-        self._finder = TargetFinder(load_folder(self.model, Path(path)))
+        return self._hold(load_folder(self.model, Path(path)))
+
+    @property
+    def _senses(self) -> Senses:
+        return Senses(self.inventory, self._definitions)
+
+    def _hold(self, senses: Senses) -> "SenseTagger":
+        self._finder, self._definitions = TargetFinder(senses.inventory), senses.definitions
         return self
+
+    def _with_lexicon(self, senses: Senses, lexicon: str) -> Senses:
+        return with_lexicon(
+            self.model, senses, lexicon, language=self.vocab.lang, multilingual=self._multilingual
+        )
 
 
 def _align(

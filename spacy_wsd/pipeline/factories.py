@@ -20,6 +20,7 @@ from ..models.crf import architectures  # noqa: F401
 from .bundled import MODEL_CONFIG, load_bundled
 from .component import SenseTagger
 from .explanations import TreeCrfTagger
+from .storage import Senses
 
 _SEQ2SEQ_CONFIG = {
     "@architectures": "spacy-wsd.Seq2Seq.v1",
@@ -31,7 +32,7 @@ _SEQ2SEQ_CONFIG = {
 def _register(
     factory: str,
     default_model: dict[str, Any],
-    load_default: Callable[[SenseModel], Inventory] | None = None,
+    load_default: Callable[[SenseModel], Senses] | None = None,
     component: type[SenseTagger] = SenseTagger,
 ) -> Callable[..., SenseTagger]:
     @Language.factory(
@@ -42,6 +43,10 @@ def _register(
             "threshold": 0.0,
             "top_k": 5,
             "level": "sense",
+            "lexicon": None,
+            "glossary": None,
+            "glossary_only": False,
+            "multilingual": False,
             "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
         },
         default_score_weights={"wsd_f": 1.0, "wsd_p": 0.0, "wsd_r": 0.0},
@@ -53,6 +58,10 @@ def _register(
         threshold: float,
         top_k: int | None,
         level: str,
+        lexicon: str | None,
+        glossary: str | None,
+        glossary_only: bool,
+        multilingual: bool,
         scorer: Callable[..., Any] | None,
     ) -> SenseTagger:
         return component(
@@ -63,17 +72,21 @@ def _register(
             threshold=threshold,
             top_k=top_k,
             level=level,
+            lexicon=lexicon,
+            glossary=glossary,
+            glossary_only=glossary_only,
+            multilingual=multilingual,
             scorer=scorer,
         )
 
     return make
 
 
-def _refuse_untrained(factory: str, model: SenseModel) -> Inventory:
+def _refuse_untrained(factory: str, model: SenseModel) -> Senses:
     raise WsdError(
-        f"{factory} has no bundled weights, and this one is not trained. Train it with `spacy train "
-        f"configs/{factory.removeprefix('wsd_')}.cfg --paths.train TRAIN.spacy --paths.dev "
-        "DEV.spacy --output FOLDER`, and load FOLDER/model-best."
+        f"{factory} has no bundled weights, and this one is not trained. Train it with "
+        f"`spacy train configs/{factory.removeprefix('wsd_')}.cfg --paths.train TRAIN.spacy "
+        "--paths.dev DEV.spacy --output FOLDER`, and load FOLDER/model-best."
     )
 
 
@@ -91,6 +104,6 @@ def read_inventory(path: Path) -> Callable[[], Inventory]:
 
 
 @registry.misc("spacy-wsd.LexiconInventory.v1")
-def read_lexicon(lexicon: str) -> Callable[[], Inventory]:
+def read_lexicon(lexicon: str, by_counts: bool = False) -> Callable[[], Inventory]:
     """The inventory of an installed `wn` lexicon, compiled on the spot."""
-    return partial(compile_inventory, lexicon)
+    return partial(compile_inventory, lexicon, by_counts=by_counts)

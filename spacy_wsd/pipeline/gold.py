@@ -71,7 +71,8 @@ def align_gold(
             named.append((target, _accepts(target, known)))
 
     for target in targets:
-        if target.tokens not in accepted and _is_refuted(target, owners, senseless):
+        is_open = target.optional and target.tokens not in accepted
+        if is_open and _is_refuted(target, owners, senseless):
             accepted[target.tokens] = _accepts(target, [])
     gold = [accepted.get(target.tokens) for target in targets]
     return targets + [target for target, _ in named], gold + [mask for _, mask in named]

@@ -1,7 +1,8 @@
-"""The stored form of a component: four named parts, which on disk are four files."""
+"""The stored form of a component: five named parts, which on disk are five files."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import srsly
 from safetensors import SafetensorError
@@ -9,28 +10,40 @@ from safetensors import SafetensorError
 from ..errors import WsdError
 from ..inventory import Inventory
 from ..models.bridge import SenseModel, network_of
+from ..networks.weights import Packed
 
-FORMAT = 1
+FORMAT = 2
 _LAYERS = {"encoder": "tok2vec", "network": "network"}
 
 
-def dump_parts(model: SenseModel, inventory: Inventory) -> dict[str, bytes]:
+class Senses(NamedTuple):
+    """What a component holds besides its model."""
+
+    inventory: Inventory
+    definitions: bytes = b""  # a packed DefinitionEncoder, if it has one
+
+
+def dump_parts(model: SenseModel, senses: Senses) -> dict[str, bytes]:
+    cfg = {"format": FORMAT, "definitions": bool(senses.definitions)}
     return {
-        "cfg": srsly.json_dumps({"format": FORMAT}).encode(),
-        "inventory": inventory.to_bytes(),
+        "inventory": senses.inventory.to_bytes(),
+        "definitions": senses.definitions,
         **{part: model.get_ref(layer).to_bytes() for part, layer in _LAYERS.items()},
+        "cfg": srsly.json_dumps(cfg).encode(),
     }
 
 
-def load_parts(model: SenseModel, read: Callable[[str], bytes], source: str) -> Inventory:
-    """Fill the model with the stored weights, and return their inventory."""
-    part = "cfg"
+def load_parts(model: SenseModel, read: Callable[[str], bytes], source: str) -> Senses:
+    """Fill the model with the stored weights, and return the rest."""
+    part, definitions = "cfg", b""
     try:
-        version = srsly.json_loads(read(part))["format"]
-        if version != FORMAT:
-            raise WsdError(f"{source} has format {version}, not {FORMAT}. Upgrade spacy-wsd.")
+        cfg = srsly.json_loads(read(part))
+        if cfg["format"] > FORMAT:
+            raise WsdError(f"{source} has format {cfg['format']}, not {FORMAT}. Upgrade spacy-wsd.")
         part = "inventory"
         inventory = Inventory.from_bytes(read(part), source=f"The inventory of {source}")
+        if cfg.get(part := "definitions"):
+            Packed.from_bytes(definitions := read(part))
         for part, layer in _LAYERS.items():
             model.get_ref(layer).from_bytes(read(part))
     except WsdError:
@@ -45,8 +58,8 @@ def load_parts(model: SenseModel, read: Callable[[str], bytes], source: str) -> 
             f"The weights of {source} were trained with another inventory than the one saved "
             "there. Restore the pipeline's own 'inventory' file, or train it again."
         )
-    return inventory
+    return Senses(inventory, definitions)
 
 
-def load_folder(model: SenseModel, folder: Path) -> Inventory:
+def load_folder(model: SenseModel, folder: Path) -> Senses:
     return load_parts(model, lambda part: (folder / part).read_bytes(), str(folder))

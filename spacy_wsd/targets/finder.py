@@ -8,13 +8,14 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
+from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
 from ..annotations import MAX_EXTENT
 from ..inventory import Inventory
-from .english import OBJECT_ENDS, PARTICLES, VERB
+from .english import OBJECT_ENDS, VERB
 from .lemmas import START, LemmaIndex, Path
-from .spelling import HYPHENS, Join, atoms, case_of, join_of
+from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
 
 MAX_GAP = 5  # tokens between a verb and its particle
@@ -59,7 +60,7 @@ class TargetFinder:
                 span = doc[i : tokens[-1] + 1]
                 if readings and span.end_char - span.start_char <= MAX_EXTENT:
                     targets.append(self.make_target(doc, tokens, readings))
-        return targets
+        return [self._insist(t, texts) for t in targets] if self.inventory.glosses else targets
 
     def make_target(self, doc: Doc, tokens: tuple[int, ...], readings: Sequence[Reading]) -> Target:
         span = doc[tokens[0] : tokens[-1] + 1]
@@ -68,8 +69,19 @@ class TargetFinder:
         case = case_of("".join(doc[i].text for i in tokens))
         return Target(tokens, self._candidates(tuple(readings), case, join), join)
 
+    def _insist(self, target: Target, texts: list[str]) -> Target:
+        """A glossary's word always gets a sense, since the model would pass over it as a name.
+
+        That leaves out a function word, such as "or" where the glossary has "OR".
+        """
+        synsets = self.inventory.sense_synsets[target.candidates.senses]
+        text = " ".join(texts[i] for i in target.tokens)
+        is_function_word = text.lower() in STOP_WORDS and case_of(text) != Case.UPPER
+        is_term = synsets.max() >= self.inventory.n_lexicon_synsets
+        return target._replace(optional=is_function_word or not is_term)
+
     def _analyse(self, text: str) -> _Word:
-        word = tuple(atoms(text))
+        word = tuple(self.index.morphology.atoms(text))
         readings = self.index.read(text) if len(text) <= MAX_EXTENT else ()
         join = join_of(text)
         paths = self.index.unfinished(self.index.advance(START, word)) if word else ()
@@ -114,7 +126,7 @@ class TargetFinder:
             if not words[i].atoms:
                 continue
             atom = " ".join(words[i].atoms)
-            if n_between and atom in PARTICLES:
+            if n_between and atom in self.index.morphology.particles:
                 readings = self.index.readings(self._advance(words[start].paths, (atom,)))
                 yield (start, i), tuple(filter(self._is_verb, readings))
             if atom in OBJECT_ENDS or not atom[-1].isalnum():

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..inventory import Inventory
-from .english import CONTRACTIONS, PLACEHOLDERS, Inflection, regular_bases
-from .spelling import atoms
+from .english import Inflection
+from .morphology import morphology_of
 from .target import Reading
 
 
@@ -23,6 +23,7 @@ START = (Path(),)
 
 class LemmaIndex:
     def __init__(self, inventory: Inventory) -> None:
+        self.morphology = morphology_of(inventory.language)
         self._pos: list[int] = inventory.entry_pos.tolist()
         self._entries: dict[str, tuple[int, ...]] = {}
         self._prefixes: set[str] = set()
@@ -34,7 +35,7 @@ class LemmaIndex:
             self._entries[phrase] = (*self._entries.get(phrase, ()), entry)
 
         irregular = list(zip(inventory.forms, inventory.form_entries.tolist(), strict=True))
-        for form, lemmas in CONTRACTIONS.items():
+        for form, lemmas in self.morphology.contractions.items():
             for lemma, pos in lemmas:
                 irregular += [(form, e) for e in self.entries(lemma) if self._pos[e] == pos]
         forms = defaultdict(list)
@@ -44,7 +45,7 @@ class LemmaIndex:
 
     def entries(self, lemma: str) -> tuple[int, ...]:
         """The entries spelt like `lemma`, whatever their case, accents and joins."""
-        return self._entries.get(" ".join(atoms(lemma)), ())
+        return self._entries.get(" ".join(self.morphology.atoms(lemma)), ())
 
     def advance(self, paths: Iterable[Path], word: Iterable[str]) -> tuple[Path, ...]:
         """Read a word's atoms, and keep the paths that are or can become a lemma."""
@@ -74,14 +75,14 @@ class LemmaIndex:
 
     def read(self, text: str) -> tuple[Reading, ...]:
         """Every reading of `text` as a whole. "over-all" is also read as "overall"."""
-        word = atoms(text)
+        word = self.morphology.atoms(text)
         found = self.readings(self.advance(START, word)) if word else ()
         if len(word) == 2 and len(text.split()) == 1 and all(map(str.isalpha, word)):
             found += self.readings(self.advance(START, ["".join(word)]))
         return found
 
     def _register(self, text: str) -> str:
-        parts = atoms(text)
+        parts = self.morphology.atoms(text)
         for end in range(1, len(parts)):
             self._prefixes.add(" ".join(parts[:end]))
         return " ".join(parts)
@@ -89,10 +90,14 @@ class LemmaIndex:
     def _extend(self, path: Path, atom: str) -> list[Path]:
         before = path.phrase + " " if path.phrase else ""
         longer = [Path(before + atom, path.pos, path.inflection)]
-        if before and atom in PLACEHOLDERS:
-            longer.append(Path(before + PLACEHOLDERS[atom], path.pos, path.inflection))
+        if before and atom in self.morphology.placeholders:
+            longer.append(
+                Path(before + self.morphology.placeholders[atom], path.pos, path.inflection)
+            )
         if path.pos is None:
-            longer += [Path(before + base, pos, how) for base, pos, how in regular_bases(atom)]
+            longer += [
+                Path(before + base, pos, how) for base, pos, how in self.morphology.bases(atom)
+            ]
             longer += [
                 Path(before + base, self._pos[entry], Inflection.IRREGULAR)
                 for entry, base in self._irregular.get(atom, ())

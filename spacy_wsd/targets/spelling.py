@@ -8,6 +8,7 @@ HYPHENS = frozenset("-\u2010\u2011\u2013")
 
 _PLAIN = str.maketrans({"\u2019": "'", "\u02bc": "'", **dict.fromkeys(HYPHENS, "-")})
 _ATOM = re.compile(r"'?[^\W_]+|[^\w\s-]")
+_BARE_ATOM = re.compile(r"[^\W_]+|[^\w\s-]")
 
 
 class Case(IntEnum):
@@ -35,6 +36,11 @@ def atoms(text: str) -> list[str]:
         text = "".join(c for c in decomposed if unicodedata.category(c) not in ("Mn", "Cf"))
     text = text.casefold()
     return [text] if text.isalnum() else _ATOM.findall(text)
+
+
+def accented_atoms(text: str) -> list[str]:
+    """For languages in which accents tell words apart, and an apostrophe ends a word."""
+    return _BARE_ATOM.findall(unicodedata.normalize("NFC", text.translate(_PLAIN)).lower())
 
 
 def case_of(text: str) -> Case:

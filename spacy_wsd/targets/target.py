@@ -36,7 +36,7 @@ class Target(NamedTuple):
     tokens: tuple[int, ...]
     candidates: Candidates
     join: Join
-    # Whether "no sense" is among the answers: true unless a caller named the target.
+    # Whether "no sense" is among the answers: true unless a caller or a glossary named it.
     optional: bool = True
 
     def narrowed(self, start: int, end: int) -> "Target":

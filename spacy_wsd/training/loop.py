@@ -57,7 +57,9 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
         with nlp.select_pipes(disable=settings["frozen_components"]):
             update_meta(settings, nlp, {"other_scores": scores, "losses": losses})
         run.save(before_to_disk(nlp), step, score)
-        figures = {k: v for k, v in nlp.meta["performance"].items() if isinstance(v, float)}
+        figures = {k: scores.get(k) for k, w in settings["score_weights"].items() if w is not None}
+        figures = {k: v for k, v in figures.items() if isinstance(v, float)}
+        figures |= {f"{name}_loss": loss for name, loss in losses.items()}
         _say(f"step {step}  " + "  ".join(f"{k} {v:.4f}" for k, v in figures.items()))
         losses.clear()
 
@@ -67,7 +69,7 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     step = n_done
     for step in _updates(nlp, settings, batches, n_done, losses):
         if step == n_done + 1:
-            gc.freeze()  # the corpus is in memory now, and scanning it would cost a tenth of the time
+            gc.freeze()  # scanning the corpus, now in memory, would cost a tenth of the time
         if step % settings["eval_frequency"] == 0:
             checkpoint(step)
             if 0 < settings["patience"] <= step - run.progress.best_step:

@@ -85,7 +85,7 @@ def test_wordnet_commands(cli, inventory, tiny_bert, tmp_path):
     assert cli("wordnet", "compile", "mini:1", "--output", "inventory")[0] == 0
     assert (tmp_path / "inventory").read_bytes() == inventory.to_bytes()
     assert cli("wordnet", "embed", "inventory", "--encoder", tiny_bert, "-o", "glosses")[0] == 0
-    vectors, neighbours = read_glosses(tmp_path / "glosses", inventory)
+    vectors, neighbours, *_ = read_glosses(tmp_path / "glosses", inventory)
     assert vectors.shape == (inventory.n_synsets, 32)
     assert inventory.names[neighbours[inventory.names.index("bank.n.01"), 0]] == "place.n.01"
 

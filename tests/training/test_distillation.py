@@ -7,11 +7,9 @@ from helpers import RECORDS, TEXTS, gold_keys, keys, sense_pipe
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
+from spacy_wsd.inventory.lexicon import read_gloss
 from spacy_wsd.models.bridge import network_of
-from spacy_wsd.models.glosses import read_definitions
-from spacy_wsd.models.shim import module_shims
 from spacy_wsd.training.checkpoints import RunFolder
-from spacy_wsd.training.distillation.definitions import train_definition_encoder
 
 
 @pytest.fixture(scope="module")
@@ -27,6 +25,7 @@ def distill(cli, teacher, prepared, tiny_bert, tmp_path):
     def run(output, *texts):
         options = ["--dev", prepared / "train.spacy", "--encoder", tiny_bert, "--steps", 200]
         options += ["--learn-rate", 0.01, "--batch-words", 80, "--n-process", 1]
+        options += ["--definition-steps", 200]
         texts = texts or [tmp_path / "text.txt"]
         return cli("distill", teacher, *texts, "--output", tmp_path / output, *options)
 
@@ -69,13 +68,13 @@ def test_tuning_moves_the_gloss_encoder(teacher, tiny_bert):
     assert not torch.allclose(tuned.state_dict()[name], first.state_dict()[name], atol=1e-3)
 
 
-def test_a_definition_encoder_finds_its_synsets(teacher, inventory, tiny_bert):
-    model = sense_pipe(spacy.load(teacher)).model
-    encoder = module_shims(model.get_ref("tok2vec"))[0].module
-    vectors = network_of(model).synsets(torch.arange(inventory.n_synsets)).detach()
-    arguments = encoder, vectors, inventory, read_definitions(inventory)
-    module, cosine = train_definition_encoder(
-        *arguments, pretrained=tiny_bert, steps=20, batch_size=8
-    )
-    assert -1 <= cosine <= 1
-    assert not any("word_embeddings" in name for name in module.state_dict())
+def test_the_student_places_a_definition_by_its_synset(distill, tmp_path):
+    assert distill("run")[0] == 0
+    student = spacy.load(tmp_path / "run" / "model-best")
+    inventory, rows = sense_pipe(student).inventory, ["lemma,pos,id,definition"]
+    for i, key in enumerate(["bank%1:17:01::", "bank%1:14:00::"]):
+        wn_id = inventory.facts(inventory.sense_ids[key]).wn_id
+        rows.append(f"bank,n,b{i},{read_gloss('mini:1', wn_id).definition}")
+    (tmp_path / "banks.csv").write_text("\n".join(rows))
+    sense_pipe(student).add_glossary(tmp_path / "banks.csv", alone=True)
+    assert [keys(student(text)) for text in TEXTS[:2]] == [[("bank", "b0")], [("bank", "b1")]]

@@ -6,12 +6,14 @@ import torch
 from tqdm import tqdm
 
 from ...inventory import Inventory
-from ...models.glosses import MAX_PIECES, Definitions, gloss_text, gloss_texts, padded
-from ...networks.definitions import DefinitionEncoder
+from ...models.glosses import Definitions, gloss_text, gloss_texts, padded
+from ...networks.definitions import MAX_PIECES, DefinitionEncoder
 from ...networks.pieces import PieceTransformer
 from ...networks.pretrained import copy_weights, load_pretrained
 
-HOLD_OUT_EVERY = 50  # synsets; they measure what the encoder does with definitions new to it
+HOLD_OUT_EVERY = 12  # synsets; they measure what the encoder does with definitions new to it
+_BATCH_SIZE = 1024
+_LEARN_RATE = 5e-4
 
 
 def train_definition_encoder(
@@ -22,11 +24,10 @@ def train_definition_encoder(
     *,
     pretrained: str,
     steps: int,
-    batch_size: int,
 ) -> tuple[DefinitionEncoder, float]:
     """Return the encoder, and its mean cosine with the vectors of the held-out synsets.
 
-    Half the glosses that it sees are as a glossary has them: one lemma and a definition.
+    Two glosses in three are as a glossary has them: one lemma, a definition and perhaps examples.
     """
     torch.manual_seed(0)
     random = Random(0)
@@ -35,12 +36,19 @@ def train_definition_encoder(
     copy_weights(transformer, module.transformer)
     module.to(encoder.device).train()
     embeddings = encoder.transformer.get_input_embeddings().requires_grad_(False)
+    n_synsets = inventory.n_synsets
     texts = [
-        gloss_text([inventory.lemmas[random.choice(inventory.members_of(i) or [0])]], [], text)
-        for i, text in enumerate(definitions.texts)
+        gloss_text(
+            [inventory.lemmas[random.choice(inventory.members_of(i) or [0])]],
+            [],
+            definitions.texts[i],
+            definitions.examples[i][:n_examples],
+        )
+        for n_examples in (0, 2)
+        for i in range(n_synsets)
     ] + gloss_texts(inventory, definitions)
     pieces = padded(tokenizer(texts, truncation=True, max_length=MAX_PIECES).input_ids, MAX_PIECES)
-    pieces, n_synsets = pieces.to(encoder.device), inventory.n_synsets
+    pieces = pieces.to(encoder.device)
     numbers = torch.arange(len(texts), device=encoder.device)
     is_held_out = numbers % n_synsets % HOLD_OUT_EVERY == 0
     rows = numbers[~is_held_out]
@@ -50,8 +58,9 @@ def train_definition_encoder(
 
     optimizer = torch.optim.AdamW(module.parameters(), betas=(0.9, 0.98), fused=True)
     for step in tqdm(range(steps), desc="Learning definitions", mininterval=5):
-        optimizer.param_groups[0]["lr"] = 5e-4 * min(20 * (step + 1) / steps, 1 - step / steps)
-        batch = rows[torch.randint(len(rows), (batch_size,), device=rows.device)]
+        share = min(20 * (step + 1) / steps, 1 - step / steps)
+        optimizer.param_groups[0]["lr"] = _LEARN_RATE * share
+        batch = rows[torch.randint(len(rows), (min(_BATCH_SIZE, len(rows)),), device=rows.device)]
         (1 - cosines(batch)).mean().backward()
         torch.nn.utils.clip_grad_norm_(module.parameters(), 1.0)
         optimizer.step()

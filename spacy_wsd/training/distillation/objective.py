@@ -28,7 +28,7 @@ class Labels(NamedTuple):
 @torch.no_grad()
 def label(encoder: PieceTransformer, tagger: Tagger, lesson: Lesson) -> Labels:
     vectors = encoder.encode(lesson.teacher_grids, lesson.n_tokens, low_precision=True)
-    scores, supersenses, contexts = tagger.score(vectors, lesson.targets)
+    scores, supersenses, contexts, *_ = tagger.score(vectors, lesson.targets)
     table = scores.log_softmax(dim=1).clamp_min(-1e4)
     candidates = table[lesson.targets.owners, lesson.targets.positions]
     return Labels(candidates.half(), table[:, -1].half(), supersenses.half(), contexts.half())
@@ -43,7 +43,7 @@ def student_losses(
     """
     targets = lesson.targets
     vectors = encoder.encode(lesson.student_grids, lesson.n_tokens, low_precision=True)
-    scores, supersenses, contexts = tagger.score(vectors, targets)
+    scores, supersenses, contexts, *_ = tagger.score(vectors, targets)
     taught = torch.full_like(scores, IMPOSSIBLE)
     taught[targets.owners, targets.positions] = labels.candidates.float()
     taught[:, -1] = labels.no_sense

@@ -1,0 +1,50 @@
+"""What the finder needs to know of a language."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from ..errors import WsdError
+from . import english
+from .english import Inflection
+from .spelling import accented_atoms, atoms
+
+Base = tuple[str, int | None, Inflection]  # with the part of speech that it demands, if any
+
+
+class Morphology(NamedTuple):
+    atoms: Callable[[str], list[str]]
+    bases: Callable[[str], Iterable[Base]]
+    contractions: Mapping[str, Sequence[tuple[str, int]]] = {}
+    placeholders: Mapping[str, str] = {}
+    particles: frozenset[str] = frozenset()
+
+
+ENGLISH = Morphology(
+    atoms, english.regular_bases, english.CONTRACTIONS, english.PLACEHOLDERS, english.PARTICLES
+)
+
+
+def morphology_of(language: str) -> Morphology:
+    """English has rules of our own. Other languages get their lemmas from simplemma."""
+    language = language.split("-")[0]
+    if language == "en":
+        return ENGLISH
+    try:
+        import simplemma
+    except ImportError as error:
+        raise WsdError(
+            f"Tagging the language '{language}' needs a lemmatiser. Run `pip install simplemma`."
+        ) from error
+    lemmatize = partial(simplemma.lemmatize, lang=language)
+    try:
+        lemmatize("a")
+    except ValueError as error:
+        raise WsdError(f"simplemma has no lemmas for the language '{language}'.") from error
+    return Morphology(accented_atoms, partial(_lemmas, lemmatize))
+
+
+def _lemmas(lemmatize: Callable[[str], str], atom: str) -> list[Base]:
+    """Atoms have lost their case, by which German tells a noun's lemma from a verb's."""
+    found = {lemmatize(atom).lower(), lemmatize(atom.capitalize()).lower()} - {atom}
+    return [(lemma, None, Inflection.IRREGULAR) for lemma in sorted(found)]
