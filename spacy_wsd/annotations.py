@@ -7,14 +7,15 @@ extensions by character offset, which is why lookups here go by offset too: they
 the annotations of tokens that have been merged since.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc, Span, Token
 
 from .errors import WsdError
 from .inventory import SenseFacts
+from .inventory.kinds import kinds_of, name_of
 from .inventory.lexicon import Gloss, read_gloss
 from .inventory.table import is_sense_key
 
@@ -57,6 +58,19 @@ class Sense:
     def label(self) -> str:
         """What a key file holds: the sense key, or in a lexicon without them, the synset."""
         return self.key if is_sense_key(self.key) else self.synset
+
+    @property
+    def is_from_glossary(self) -> bool:
+        return self._gloss is not None
+
+    @property
+    def kinds(self) -> list[str]:
+        """The names of its synset and of all that it is a kind or an instance of."""
+        return [self.name] if self.is_from_glossary else kinds_of(self.lexicon, self.name)
+
+    def is_a(self, synset: str) -> bool:
+        """Whether it is that synset or lies under it, as in `is_a("animal.n.01")`."""
+        return (synset if self.is_from_glossary else name_of(self.lexicon, synset)) in self.kinds
 
     def _read_gloss(self) -> Gloss:
         return self._gloss or read_gloss(self.lexicon, self.wn_id)
@@ -104,6 +118,30 @@ class Annotation(Sense):
         return f"Annotation({self.text!r}, {self.key}, {self.name}, {self.score:.2f})"
 
 
+class Stored(NamedTuple):
+    """An annotation as plain data, for code that handles millions."""
+
+    ranges: tuple[tuple[int, int], ...]
+    lexicon: str
+    senses: Sequence[Any]  # the fields of SenseFacts, for each
+    scores: Sequence[float]
+
+    @property
+    def best(self) -> Sense:
+        return make_sense(self.senses[0], self.lexicon, self.scores[0])
+
+    def text_in(self, text: str) -> str:
+        return " ".join([text[start:end] for start, end in self.ranges])
+
+
+def make_sense(facts: Sequence[Any], lexicon: str, score: float) -> Sense:
+    key, lemma, pos, synset, name, supersense, synonyms, hypernyms, wn_id, own = SenseFacts(*facts)
+    gloss = own and Gloss(own[1], tuple(own[2]), None)
+    ids = key, lemma, pos, synset, name, supersense
+    lexicon = own[0] if own else lexicon
+    return Sense(*ids, list(synonyms), list(hypernyms), lexicon, score, wn_id, gloss)
+
+
 def add_annotation(
     doc: Doc,
     lexicon: str,
@@ -119,23 +157,28 @@ def add_annotation(
 
 def clear_annotations(doc: Doc) -> None:
     for key in list(doc.user_data):
-        if isinstance(key, tuple) and key[:2] == ("._.", _EXTENSION):
+        if _is_ours(key):
             del doc.user_data[key]
 
 
+def stored_senses(doc: Doc) -> list[Stored]:
+    """What `doc._.senses` is made from."""
+    length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
+    offsets = (key[2] for key in doc.user_data if _is_ours(key))
+    found = _scan(doc, sorted(offset for offset in offsets if offset >= 0))
+    return [item for item in found if item.ranges[-1][1] <= length]
+
+
 def doc_senses(doc: Doc) -> list[Annotation]:
-    return span_senses(doc[:])
+    return [_read(doc, item) for item in stored_senses(doc)]
 
 
 def span_senses(span: Span) -> list[Annotation]:
     """The annotations that lie wholly in the span."""
     if not len(span):
         return []
-    return [
-        _read(span.doc, ranges, stored)
-        for ranges, stored in _scan(span.doc, span.start_char, span.end_char)
-        if ranges[-1][1] <= span.end_char
-    ]
+    found = _scan(span.doc, range(span.start_char, span.end_char))
+    return [_read(span.doc, item) for item in found if item.ranges[-1][1] <= span.end_char]
 
 
 def token_sense(token: Token) -> Annotation | None:
@@ -144,11 +187,12 @@ def token_sense(token: Token) -> Annotation | None:
     first, last = token.idx, token.idx + len(token)
     doc_end = doc[-1].idx + len(doc[-1])
     best, best_overlap = None, 0
-    for ranges, stored in _scan(doc, max(first - MAX_EXTENT, 0), last):
+    for item in _scan(doc, range(max(first - MAX_EXTENT, 0), last)):
+        ranges = item.ranges
         overlap = sum(max(min(end, last) - max(start, first), 0) for start, end in ranges)
         if overlap > best_overlap and ranges[-1][1] <= doc_end:
-            best, best_overlap = (ranges, stored), overlap
-    return None if best is None or token.is_space else _read(doc, *best)
+            best, best_overlap = item, overlap
+    return None if best is None or token.is_space else _read(doc, best)
 
 
 def _key(offset: int) -> Any:
@@ -156,21 +200,26 @@ def _key(offset: int) -> Any:
     return ("._.", _EXTENSION, offset, None)
 
 
-def _scan(doc: Doc, start: int, end: int) -> Iterator[tuple[tuple[tuple[int, int], ...], Any]]:
+def _is_ours(key: Any) -> bool:
+    return isinstance(key, tuple) and key[:2] == ("._.", _EXTENSION)
+
+
+def _scan(doc: Doc, offsets: Iterable[int]) -> Iterator[Stored]:
     user_data = doc.user_data
-    for offset in range(start, end):
-        stored = user_data.get(_key(offset))
+    for offset in offsets:
+        stored = user_data.get(("._.", _EXTENSION, offset, None))  # type: ignore[call-overload]
         if stored is None:
             continue
         if stored[0] > FORMAT:
             raise WsdError(
                 f"This Doc's senses have format {stored[0]}, not {FORMAT}. Upgrade spacy-wsd."
             )
-        yield tuple((offset + a, offset + b) for a, b in stored[2]), stored
+        _, lexicon, ranges, senses, scores = stored
+        yield Stored(tuple([(offset + a, offset + b) for a, b in ranges]), lexicon, senses, scores)
 
 
-def _read(doc: Doc, ranges: tuple[tuple[int, int], ...], stored: Any) -> Annotation:
-    _, lexicon, _, senses, scores = stored
+def _read(doc: Doc, stored: Stored) -> Annotation:
+    ranges, lexicon, senses, scores = stored
     tokens: dict[int, Token] = {}
     parts = []
     for start, end in ranges:
@@ -179,24 +228,15 @@ def _read(doc: Doc, ranges: tuple[tuple[int, int], ...], stored: Any) -> Annotat
         tokens |= {token.i: token for token in span if not token.is_space}
         parts.append(span.text[start - span.start_char : end - span.start_char])
     best, *others = [
-        _fields(SenseFacts(*facts), lexicon, score)
-        for facts, score in zip(senses, scores, strict=True)
+        make_sense(facts, lexicon, score) for facts, score in zip(senses, scores, strict=True)
     ]
     return Annotation(
-        **best,
+        **vars(best),
         tokens=tuple(tokens.values()),
         text=" ".join(parts),
         ranges=ranges,
-        alternatives=[Sense(**fields) for fields in others],
+        alternatives=others,
     )
-
-
-def _fields(facts: SenseFacts, lexicon: str, score: float) -> dict[str, Any]:
-    lists = {"synonyms": list(facts.synonyms), "hypernyms": list(facts.hypernyms)}
-    fields = facts._asdict() | lists | {"lexicon": lexicon, "score": score, "_gloss": None}
-    if own := fields.pop("gloss"):
-        fields |= {"lexicon": own[0], "_gloss": Gloss(own[1], tuple(own[2]), None)}
-    return fields
 
 
 Token.set_extension(_EXTENSION, default=None, force=True)

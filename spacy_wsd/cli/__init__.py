@@ -17,6 +17,7 @@ from .distill import distill
 from .evaluate import evaluate
 from .explain import explain
 from .score import score
+from .study import concordance, count
 from .tag import tag
 from .train import train
 
@@ -26,7 +27,18 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (tag, explain, evaluate, score, convert, build, distill, compact):
+for command in (
+    tag,
+    count,
+    concordance,
+    explain,
+    evaluate,
+    score,
+    convert,
+    build,
+    distill,
+    compact,
+):
     app.command()(command)
 app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})(train)
 app.add_typer(wordnet.app, name="wordnet")
@@ -40,13 +52,15 @@ def main(args: list[str] | None = None) -> None:
         status = app(args or ["--help"], prog_name="spacy-wsd", standalone_mode=False)
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader has all it wants. Keep Python from flushing into the pipe at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = 1
+        status = 1  # the reader has all it wants
     except typer.TyperException as error:
         say(f"error: {error.format_message()} See `spacy-wsd --help`.")
         status = 2
     except (WsdError, OSError, ConfigValidationError) as error:
         say(f"error: {' '.join(str(error).split())}")
         status = 1
+    try:
+        sys.stdout.flush()
+    except OSError:  # a closed pipe or a full disk, which Python would meet again at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status or 0)

@@ -1,7 +1,7 @@
 """Options and steps that several commands share."""
 
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, TypeVar, cast
 
@@ -10,10 +10,12 @@ import typer
 from spacy.language import Language
 from tqdm import tqdm
 
+from ..corpora.text import STANDARD_INPUT, Problem
 from ..errors import WsdError
 from ..pipeline.component import SenseTagger
 
 T = TypeVar("T")
+SOME_LEFT_OUT = 3  # an exit status
 
 ModelOption = Annotated[
     str | None,
@@ -37,6 +39,36 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of 
 
 def say(message: str) -> None:
     tqdm.write(message, file=sys.stderr)
+
+
+class Tally:
+    """Reports bad records as they come, and decides the exit status."""
+
+    def __init__(self) -> None:
+        self.n_good = self.n_bad = 0
+
+    def add(self, n_good: int, problems: list[str]) -> None:
+        self.n_good += n_good
+        self.n_bad += len(problems)
+        for problem in problems:
+            say(f"error: {problem}")
+
+    def good(self, items: Iterable[T | Problem]) -> Iterator[T]:
+        for item in items:
+            if isinstance(item, Problem):
+                self.add(0, [str(item)])
+            else:
+                self.n_good += 1
+                yield item
+
+    def require_some(self) -> None:
+        if self.n_bad and not self.n_good:
+            raise typer.Exit(1)
+
+    def finish(self) -> None:
+        if self.n_bad:
+            say(f"Records kept: {self.n_good:,}. Records or files left out: {self.n_bad:,}.")
+            raise typer.Exit(SOME_LEFT_OUT)
 
 
 def progress(items: Iterable[T], description: str) -> Iterable[T]:
@@ -91,15 +123,15 @@ def check_output(output: Path | None, inputs: Iterable[Path]) -> None:
         return
     if output.is_dir():
         raise WsdError(f"--output {output} is a folder. Name a file.")
-    if any(path.exists() and output.samefile(path) for path in inputs):
+    if output.is_file() and any(_is_same(output, path) for path in inputs):
         raise WsdError(f"--output {output} is also an input. Name another file.")
+
+
+def _is_same(output: Path, path: Path) -> bool:
+    path = Path("/dev/stdin") if path == STANDARD_INPUT else path
+    return path.exists() and output.samefile(path)
 
 
 def check_new_folder(output: Path) -> None:
     if output.exists():
         raise WsdError(f"{output} exists already. Name a new folder, or remove that one.")
-
-
-def format_table(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in rows)

@@ -19,7 +19,7 @@ from .common import check_output, progress, say
 
 
 def convert(
-    sources: Annotated[list[Path], typer.Argument(help="SemCor, X.data.xml or .jsonl.")],
+    sources: Annotated[list[Path], typer.Argument(help="SemCor, unified, UFSAC, NAF or JSONL.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
     gold: Annotated[
         Path | None, typer.Option(help="The keys of X.data.xml; X.gold.key.txt by default.")

@@ -11,7 +11,8 @@ from ..errors import WsdError
 from ..evaluation.answers import Answers, collect_answers
 from ..evaluation.scores import any_credit, score
 from ..inventory import POS_TAGS
-from .common import GpuOption, JsonOption, ModelOption, format_table, load_pipeline, progress, say
+from ..views.tables import format_table
+from .common import GpuOption, JsonOption, ModelOption, load_pipeline, progress, say
 
 
 def evaluate(

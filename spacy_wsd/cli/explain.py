@@ -6,7 +6,8 @@ import typer
 
 from ..errors import WsdError
 from ..pipeline.explanations import Explanation, TreeCrfTagger
-from .common import format_table, load_pipeline
+from ..views.tables import format_table
+from .common import load_pipeline
 
 
 def explain(

@@ -9,7 +9,8 @@ import typer
 from ..corpora.keys import Keys, read_keys
 from ..errors import WsdError
 from ..evaluation import scores
-from .common import JsonOption, format_table, say
+from ..views.tables import format_table
+from .common import JsonOption, say
 
 
 def score(

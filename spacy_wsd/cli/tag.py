@@ -1,53 +1,55 @@
 """`spacy-wsd tag`."""
 
-import json
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack
-from enum import StrEnum
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated
 
 import typer
-from spacy.language import Language
-from spacy.tokens import Doc
+from tqdm import tqdm
 
-from ..annotations import Annotation, doc_senses
-from ..corpora.docs import with_given_targets
-from ..corpora.jsonl import parse_lines
-from ..corpora.keys import format_keys
-from ..corpora.records import Record
-from ..corpora.text import read_lines
-from ..corpora.unified import read_unified
+from ..batch.cluster import run_on_ray
+from ..batch.inputs import InputFormat, Item, Reader, list_files
+from ..batch.job import open_output, tag_items
+from ..batch.parts import describe_files
+from ..batch.worker import Tagged, Worker
+from ..batch.writers import WRITERS, Format
+from ..corpora.text import STANDARD_INPUT
 from ..errors import WsdError
-from ..evaluation.answers import instance_keys
-from ..evaluation.raw_text import Coverage
-from ..files import staged
-from ..inventory.lexicon import install_command, is_installed
 from ..pipeline.selection import Level
-from .common import GpuOption, ModelOption, check_output, format_table, load_pipeline, progress, say
-
-
-class Format(StrEnum):
-    TABLE = "table"
-    JSONL = "jsonl"
-    KEY = "key"
-
-
-class _Input(NamedTuple):
-    fields: dict[str, Any]  # "text", and whatever else passes through to JSONL
-    record: Record | None = None  # set if the file names its targets
+from ..views.meanings import definitions_hint
+from .common import (
+    GlossaryOnlyOption,
+    GlossaryOption,
+    GpuOption,
+    LexiconOption,
+    ModelOption,
+    Tally,
+    change_senses,
+    check_new_folder,
+    check_output,
+    load_pipeline,
+    say,
+)
 
 
 def tag(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(help="Text, .jsonl or unified .xml files; standard input by default."),
+    paths: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders; standard input by default.")
     ] = None,
     text: Annotated[str | None, typer.Option(help="Tag this text instead of files.")] = None,
+    input_format: Annotated[
+        InputFormat | None, typer.Option(help="By default, a file's name tells.")
+    ] = None,
+    text_column: Annotated[str, typer.Option(help="The column or field to tag.")] = "text",
+    encoding: Annotated[str, typer.Option(help="The input's, such as cp1252.")] = "utf-8",
     output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
     model: ModelOption = None,
+    lexicon: LexiconOption = None,
+    glossary: GlossaryOption = None,
+    glossary_only: GlossaryOnlyOption = False,
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="Leave less certain words untagged.")
     ] = None,
@@ -55,88 +57,91 @@ def tag(
     level: Annotated[
         Level | None, typer.Option(help="Choose a sense, or a supersense by its senses' sum.")
     ] = None,
+    n_process: Annotated[
+        int | None, typer.Option(min=1, help="Worker processes: 1, or on Ray one per core.")
+    ] = None,
+    ray: Annotated[bool, typer.Option("--ray", help="Write a folder of shards with Ray.")] = False,
+    ray_address: Annotated[str | None, typer.Option(help="Use this Ray cluster.")] = None,
     gpu_id: GpuOption = -1,
 ) -> None:
-    """Tag text with WordNet senses."""
-    files = files or []
-    if text is not None and files:
+    """Tag text with WordNet senses. With --output, a killed job goes on when it is run again."""
+    if text is not None and paths:
         raise WsdError("Give either --text or files, not both.")
-    for path in files:
-        if not path.exists() or path.is_dir():
-            raise WsdError(f"{path} is not a file.")
-    check_output(output, files)
+    _check_text(text or "", encoding)
+    paths = paths or ([STANDARD_INPUT] if text is None else [])
+    files, passed_over = list_files(paths, any_name=input_format is not None)
+    ray = ray or ray_address is not None
+    _check_request(files, output, output_format, ray=ray)
+    check_output(output, [*files, *passed_over, *filter(None, [glossary])])
+    if gpu_id >= 0 and (ray or (n_process or 1) > 1):
+        raise WsdError("A GPU takes one process. Leave out --n-process and --ray, or --gpu-id.")
+    if passed_over:
+        say(f"Passing over {len(passed_over):,} of unknown format, such as {passed_over[0]}.")
+
     nlp, tagger = load_pipeline(model, gpu_id)
-    settings = {"threshold": threshold, "top_k": top_k, "level": level}
+    change_senses(tagger, lexicon, glossary, glossary_only)
+    settings = {"threshold": threshold, "top_k": top_k, "level": level and level.value}
     tagger.cfg.update({name: value for name, value in settings.items() if value is not None})
-    lexicon = tagger.inventory.lexicon
-    has_glosses = output_format == Format.TABLE and is_installed(lexicon)
-
-    inputs = ((_make_doc(nlp, item), item) for item in _read_inputs(files, text))
-    with ExitStack() as stack:
-        stream = sys.stdout
-        if output is not None:
-            partial = stack.enter_context(staged(output))
-            stream = stack.enter_context(partial.open("w", encoding="utf-8", newline=""))
-        tagged = progress(nlp.pipe(inputs, as_tuples=True, batch_size=64), "Tagging")
-        for number, (doc, item) in enumerate(tagged):
-            senses = doc_senses(doc)
-            if output_format == Format.JSONL:
-                fields = item.fields | {"senses": [sense.to_dict() for sense in senses]}
-                stream.write(json.dumps(fields) + "\n")
-            elif output_format == Format.KEY:
-                stream.writelines(_key_lines(number, item.record, senses))
-            elif senses:
-                stream.write("\n" * bool(number) + _table(senses, has_glosses))
-    if output_format == Format.TABLE and not has_glosses:
-        say(f"For definitions, run `{install_command(lexicon)}` once.")
-
-
-def _read_inputs(files: list[Path], text: str | None) -> Iterator[_Input]:
-    if text is not None:
-        yield _Input({"text": text})
-    elif not files:
-        try:
-            yield _Input({"text": sys.stdin.buffer.read().decode("utf-8-sig")})
-        except UnicodeDecodeError as error:
-            raise WsdError("Standard input is not UTF-8 text. Convert it to UTF-8.") from error
-    for path in files:
-        if path.suffix.lower() == ".xml":
-            yield from (_Input({"id": r.id, "text": r.text}, r) for r in read_unified(path))
-        elif path.name.lower().endswith((".jsonl", ".jsonl.gz")):
-            yield from (_Input(fields) for _, fields in parse_lines(read_lines(path), str(path)))
-        else:
-            yield _Input({"id": str(path), "text": "".join(read_lines(path))})
-
-
-def _make_doc(nlp: Language, item: _Input) -> Doc:
-    text = item.fields["text"]
-    if len(text) > nlp.max_length:
-        raise WsdError(
-            f"A text has {len(text):,} characters, and this pipeline's parser takes at most "
-            f"{nlp.max_length:,}. Split the text, or leave out --model."
+    reader, tally = Reader(input_format, text_column, encoding), Tally()
+    if ray:
+        assert output is not None
+        run_on_ray(
+            Worker(nlp, tagger, keeps_docs=False),
+            reader,
+            files,
+            output,
+            suffix=f".{output_format}",
+            address=ray_address,
+            n_workers=n_process,
+            report=tally.add,
+            check=tally.require_some,
         )
+        return tally.finish()
+
+    writer = WRITERS[output_format]
+    worker = Worker(nlp, tagger, writer.needs_docs)
+    hint = definitions_hint(tagger.inventory.lexicon) if writer.shows_meanings else ""
+    found = chain.from_iterable(reader.read(path, nlp) for path in files)
+    items = tally.good(found if text is None else [Item("", text, {"text": text})])
+    first = list(islice(items, 1))
+    tally.require_some()
+
+    def describe() -> dict[str, object]:
+        return {"model": worker.fingerprint(), "input": [describe_files(files), repr(reader)]}
+
+    with open_output(output, describe) as (stream, parts):
+        tagged = tag_items(worker, chain(first, items), n_process=n_process or 1, parts=parts)
+        writer.write(_with_progress(tagged), stream)
+    if hint:
+        say(hint)
+    tally.finish()
+
+
+def _check_text(text: str, encoding: str) -> None:
     try:
-        return nlp.make_doc(text) if item.record is None else with_given_targets(nlp, item.record)
+        text.encode()
+        "".encode(encoding)
     except UnicodeEncodeError as error:
-        raise WsdError(f"The text {text[:40]!a} is not valid Unicode. Save it as UTF-8.") from error
+        raise WsdError(f"The text {text[:40]!a} is not valid Unicode. Give it as UTF-8.") from error
+    except LookupError as error:
+        raise WsdError(f"'{encoding}' is no encoding. Try cp1252, latin-1 or utf-16.") from error
 
 
-def _key_lines(number: int, record: Record | None, senses: list[Annotation]) -> Iterator[str]:
-    if record is not None:
-        return format_keys(instance_keys(record, Coverage((s.ranges, s.key) for s in senses)))
-    return format_keys({f"d{number}.{s.ranges[0][0]}-{s.ranges[-1][1]}": (s.key,) for s in senses})
+def _check_request(files: list[Path], output: Path | None, kind: Format, *, ray: bool) -> None:
+    if ray:
+        if kind not in (Format.JSONL, Format.PARQUET) or output is None:
+            raise WsdError("--ray needs --output FOLDER, and --format jsonl or parquet.")
+        if not files or not all(path.is_file() for path in files):
+            raise WsdError("--ray reads files, not --text or standard input.")
+        check_new_folder(output)
+    elif kind == Format.PARQUET:
+        raise WsdError("--format parquet writes shards, and needs --ray.")
+    elif kind == Format.DOCBIN and output is None and sys.stdout.isatty():
+        raise WsdError("--format docbin is binary. Give --output FILE.spacy.")
 
 
-def _table(senses: list[Annotation], has_glosses: bool) -> str:
-    rows = [("WORD", "SENSE", "KEY", "SCORE", "MEANING")]
-    for sense in senses:
-        meaning = sense.definition if has_glosses else _paraphrase(sense)
-        rows.append(
-            (" ".join(sense.text.split()), sense.name, sense.key, f"{sense.score:.2f}", meaning)
-        )
-    return format_table(rows)
-
-
-def _paraphrase(sense: Annotation) -> str:
-    parts = [", ".join(sense.synonyms[:4]), *(f"under {name}" for name in sense.hypernyms[:1])]
-    return "; ".join(filter(None, parts)) or sense.supersense
+def _with_progress(pieces: Iterable[Tagged]) -> Iterator[Tagged]:
+    with tqdm(desc="Tagging", unit=" characters", unit_scale=True, delay=3, mininterval=1) as bar:
+        for tagged in pieces:
+            bar.update(tagged.piece.end - tagged.piece.start)
+            yield tagged

@@ -6,7 +6,6 @@ A stretch with no sense has a label such as `-function` and no `kb_id`. Known pa
 are the tokens' `pos`.
 """
 
-import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, cast
@@ -16,14 +15,15 @@ from spacy.parts_of_speech import IDS, NAMES
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from ..errors import WsdError
 from ..files import staged
 from ..targets.given import set_targets
 from ..targets.target import Range
 from ..targets.windows import sentence_starts
+from .docbin import join_docbins, read_docs
 from .records import Instance, Kind, Record, Senseless
 
 GOLD = "wsd_gold_v1"
+_PART_CHARACTERS = 500_000
 
 
 def tokenize_around(nlp: Language, text: str, ranges: Iterable[Range]) -> Doc:
@@ -94,17 +94,20 @@ def from_reference(doc: Doc) -> Record:
 
 
 def write_docbin(nlp: Language, records: Iterable[Record], path: Path) -> None:
-    references = (to_reference(nlp, item) for item in records)
-    docs = DocBin(attrs=["ORTH", "POS", "SENT_START"], docs=references)
-    with staged(path) as partial:
-        docs.to_disk(partial)
+    """In constant memory: spaCy forgets the words and ids of each part once it is packed."""
+    records = iter(records)
+
+    def pack_some() -> bytes:
+        docs, size = DocBin(attrs=["ORTH", "POS", "SENT_START"]), 0
+        with nlp.memory_zone():
+            while size < _PART_CHARACTERS and (record := next(records, None)):
+                docs.add(to_reference(nlp, record))
+                size += len(record.text)
+            return docs.to_bytes() if len(docs) else b""
+
+    with staged(path) as partial, partial.open("wb") as file:
+        join_docbins(iter(pack_some, b""), file)
 
 
 def read_docbin(path: Path) -> Iterator[Record]:
-    try:
-        docs = DocBin().from_disk(path)
-    except (ValueError, zlib.error) as error:
-        raise WsdError(
-            f"{path} is truncated or is not a .spacy file. Make it again with `spacy-wsd convert`."
-        ) from error
-    return map(from_reference, docs.get_docs(Vocab()))
+    return map(from_reference, read_docs(path, Vocab()))

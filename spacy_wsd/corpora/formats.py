@@ -1,33 +1,56 @@
 """Choosing the reader for an annotated corpus."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from ..errors import WsdError
 from .docs import read_docbin
 from .jsonl import read_jsonl
+from .naf import read_naf
 from .records import Record
-from .semcor import read_semcor
+from .semcor import is_semcor_name, read_semcor
+from .text import open_bytes, suffix_of
+from .ufsac import read_ufsac
 from .unified import read_unified_gold
+from .xml import first_tags
+
+_BY_SUFFIX = {".jsonl": read_jsonl, ".spacy": read_docbin, ".naf": read_naf, ".zip": read_semcor}
+_BY_TAG = {"NAF": read_naf, "document": read_ufsac}
 
 
 def read_corpus(path: Path, *, gold: Path | None = None) -> Iterator[Record]:
-    """Read any supported corpus with its gold. The name tells the format."""
-    suffix = path.suffix.lower()
+    """Read any supported corpus with its gold. The name, or the first tags, tell the format."""
     if not path.exists():
         raise WsdError(f"{path} does not exist.")
-    is_semcor = path.is_dir() or suffix == ".zip" or path.match("br-*.xml")
-    if suffix == ".xml" and not is_semcor:
+    suffix = suffix_of(path)
+    if path.is_dir():
+        reader = _read_folder
+    elif suffix in _BY_SUFFIX:
+        reader = _BY_SUFFIX[suffix]
+    elif _starts_as_semcor(path):
+        reader = read_semcor
+    elif suffix != ".xml":
+        raise WsdError(
+            f"Can't tell the format of {path}. Expected SemCor, unified or UFSAC .xml, .naf, "
+            ".jsonl or .spacy."
+        )
+    elif known := [_BY_TAG[tag] for tag in first_tags(path, 2) if tag in _BY_TAG]:
+        reader = known[0]
+    else:
         return read_unified_gold(path, gold)
     if gold is not None:
         raise WsdError(f"--gold goes with a unified-format .xml file, which {path} is not.")
-    if is_semcor:
-        return read_semcor(path)
-    if suffix == ".jsonl":
-        return read_jsonl(path)
-    if suffix == ".spacy":
-        return read_docbin(path)
-    raise WsdError(
-        f"Can't tell the format of {path}. Expected SemCor (a .zip, a folder or br-*.xml), "
-        "X.data.xml, .jsonl or .spacy."
-    )
+    return reader(path)
+
+
+def _starts_as_semcor(path: Path) -> bool:
+    with open_bytes(path) as file:
+        return b"<context" in file.read(500)
+
+
+def _read_folder(path: Path) -> Iterator[Record]:
+    files = [p for p in sorted(path.rglob("*")) if is_semcor_name(p) or suffix_of(p) == ".naf"]
+    if not files:
+        raise WsdError(f"{path} holds neither SemCor's br-* files nor .naf files.")
+    return chain.from_iterable(map(read_corpus, files))

@@ -9,17 +9,19 @@ from typing import Any
 from ..errors import WsdError
 from ..targets.given import check_ranges
 from .records import Instance, Record, Senseless
-from .text import MAX_RECORD, Problem, read_lines
+from .text import MAX_RECORD, MAX_TAGGED, Problem, read_lines
 
 MAX_NESTING = 50
 _WORD = re.compile(r"\S+")
 
 
-def parse_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str, Any]] | Problem]:
+def parse_lines(
+    lines: Iterable[str], name: str, limit: int = MAX_RECORD
+) -> Iterator[tuple[int, dict[str, Any]] | Problem]:
     """Yield each line's number and object."""
     for number, line in enumerate(lines, 1):
         if line.strip():
-            found = parse_object(line)
+            found = parse_object(line, limit)
             yield (
                 Problem(f"{name}, line {number}", found)
                 if isinstance(found, str)
@@ -27,10 +29,10 @@ def parse_lines(lines: Iterable[str], name: str) -> Iterator[tuple[int, dict[str
             )
 
 
-def parse_object(line: str) -> dict[str, Any] | str:
+def parse_object(line: str, limit: int = MAX_RECORD) -> dict[str, Any] | str:
     """The line's object, or why it has none."""
-    if len(line) > MAX_RECORD:
-        return f"is over the limit of {MAX_RECORD:,} characters."
+    if len(line) > limit:
+        return f"is over the limit of {limit:,} characters."
     too_deep = f"is nested more than {MAX_NESTING} levels deep."
     try:
         # Files that were joined with `cat` keep their byte-order marks.
@@ -50,7 +52,7 @@ def parse_object(line: str) -> dict[str, Any] | str:
 
 
 def read_jsonl(path: Path) -> Iterator[Record]:
-    for item in parse_lines(read_lines(path), str(path)):
+    for item in parse_lines(read_lines(path, limit=MAX_TAGGED), str(path), MAX_TAGGED):
         if isinstance(item, Problem):
             raise WsdError(str(item))
         number, fields = item

@@ -1,11 +1,10 @@
-"""SemCor 3.0 in the XML that NLTK distributes: a zip file, a folder or one document."""
+"""SemCor 3.0 in its own SGML or the XML that NLTK distributes: a zip file or one document."""
 
 import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
-from typing import IO
 from xml.etree.ElementTree import Element
 
 from ..errors import WsdError
@@ -13,6 +12,7 @@ from ..targets.english import PARTICLES
 from ..targets.target import Range
 from .detokenize import TextBuilder
 from .records import Instance, Kind, Record, Senseless
+from .sgml import read_contexts
 from .tags import FROM_PENN
 from .xml import read_elements
 
@@ -27,19 +27,23 @@ _MAX_PARTICLE_DISTANCE = 8
 _HOLD_OUT_EVERY = 16
 
 
+def is_semcor_name(path: Path) -> bool:
+    return path.is_file() and path.name.startswith("br-") and path.suffix in ("", ".xml")
+
+
 def read_semcor(path: Path) -> Iterator[Record]:
     """Yield one record per document. Its id is like `brown1/br-a01` in a whole corpus."""
     if path.suffix.lower() != ".zip":
-        for member in sorted(path.rglob(_PATTERN)) if path.is_dir() else [path]:
-            with member.open("rb") as file:
-                yield from _read_file(file, member.as_posix())
+        yield from _read_contexts(read_contexts(path), path.as_posix())
         return
     try:
         with zipfile.ZipFile(path) as archive:
             for name in sorted(archive.namelist()):
                 if PurePosixPath(name).match(_PATTERN):
                     with archive.open(name) as entry:
-                        yield from _read_file(entry, f"{path.as_posix()}/{name}")
+                        place = f"{path.as_posix()}/{name}"
+                        found = read_elements(entry, place, "context")
+                        yield from _read_contexts((context for _, context in found), place)
     except (zipfile.BadZipFile, zlib.error, EOFError) as error:
         raise WsdError(f"{path} is truncated or is not a zip file. Get a complete copy.") from error
 
@@ -53,10 +57,10 @@ def split_semcor(records: Iterable[Record]) -> tuple[list[Record], list[Record]]
     return [r for r in records if r.id not in held_out], [r for r in records if r.id in held_out]
 
 
-def _read_file(file: IO[bytes], name: str) -> Iterator[Record]:
+def _read_contexts(contexts: Iterable[Element], name: str) -> Iterator[Record]:
     path = PurePosixPath(name)
     section = f"{path.parts[-3]}/" if path.parent.name == "tagfiles" and len(path.parts) > 2 else ""
-    for context in read_elements(file, name, "context"):
+    for context in contexts:
         document = section + context.get("filename", path.stem)
         builder = TextBuilder()
         instances: list[Instance] = []

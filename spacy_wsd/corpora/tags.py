@@ -14,5 +14,6 @@ _PENN = {
     "X": "FW LS SYM UH",
 }
 
+FUNCTION_TAGS = ("ADP", "CCONJ", "DET", "PRON")
 FROM_PENN = {penn: tag for tag, members in _PENN.items() for penn in members.split()}
 FROM_UNIFIED = {tag: tag for tag in _PENN} | {"CONJ": "CCONJ", "PRT": "PART", ".": "PUNCT"}

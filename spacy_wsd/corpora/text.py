@@ -14,6 +14,7 @@ from ..errors import WsdError
 
 STANDARD_INPUT = Path("-")
 MAX_RECORD = 20_000_000  # characters
+MAX_TAGGED = 1_000_000_000  # for a line of JSONL with its senses
 
 
 class Problem(NamedTuple):
@@ -23,7 +24,7 @@ class Problem(NamedTuple):
     reason: str
 
     def __str__(self) -> str:
-        return f"{self.place}: {self.reason}"
+        return f"{self.place}: {self.reason}" if self.place else self.reason
 
 
 def suffix_of(path: Path) -> str:
@@ -48,19 +49,21 @@ def open_bytes(path: Path) -> Iterator[IO[bytes]]:
         raise WsdError(f"{path} is truncated or is not gzipped. Get a complete copy.") from error
 
 
-def read_lines(path: Path, encoding: str = "utf-8", errors: str = "strict") -> Iterator[str]:
+def read_lines(
+    path: Path, encoding: str = "utf-8", errors: str = "strict", limit: int = MAX_RECORD
+) -> Iterator[str]:
     """The lines, with their own ends and no byte-order mark.
 
-    Of a line past `MAX_RECORD` comes only enough to show that, so it never fills the memory.
+    Of a line past `limit` comes only enough to show that, so it never fills the memory.
     """
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with open_bytes(path) as file:
         text = io.TextIOWrapper(file, codec, errors, newline="")  # type: ignore[type-var]
         try:
-            while line := text.readline(MAX_RECORD + 1):
+            while line := text.readline(limit + 1):
                 yield line
-                while len(line) > MAX_RECORD and not line.endswith(("\n", "\r")):
-                    line = text.readline(MAX_RECORD + 1)
+                while len(line) > limit and not line.endswith(("\n", "\r")):
+                    line = text.readline(limit + 1)
         except UnicodeError as error:
             raise WsdError(f"{name_of(path)} {not_decoded(encoding)}") from error
         finally:

@@ -120,6 +120,11 @@ class Inventory:
         """The number of each sense key."""
         return {key: sense for sense, key in enumerate(self.keys)}
 
+    @cached_property
+    def synset_ids(self) -> dict[str, int]:
+        """The number of each synset, by its name and by its offset."""
+        return {name: i for names in (self.offsets, self.names) for i, name in enumerate(names)}
+
     def senses_of(self, entry: int) -> range:
         return range(self.entry_starts[entry], self.entry_starts[entry + 1])
 
@@ -143,6 +148,7 @@ class Inventory:
     def _gather_facts(self, sense: int) -> SenseFacts:
         synset = int(self.sense_synsets[sense])
         own = synset - self.n_lexicon_synsets
+        gloss = self.glosses[own] if own >= 0 else None
         return SenseFacts(
             key=self.keys[sense],
             lemma=self.lemmas[sense],
@@ -153,7 +159,7 @@ class Inventory:
             synonyms=tuple(self.lemmas[i] for i in self.members_of(synset) if i != sense),
             hypernyms=tuple(self.names[i] for i in self.hypernyms_of(synset)),
             wn_id=self.wn_ids[synset],
-            gloss=self.glosses[own] if own >= 0 else None,
+            gloss=gloss and (gloss[0], gloss[1], tuple(gloss[2])),
         )
 
     def to_bytes(self) -> bytes:

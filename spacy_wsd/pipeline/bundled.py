@@ -1,21 +1,19 @@
 """The model inside the package, and the config that it belongs to."""
 
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 from spacy.util import registry
 
 from ..errors import WsdError
 from ..inventory import Inventory
+from ..inventory.kinds import BUNDLED as FOLDER
 from ..models.bridge import Encoder, SenseModel, network_of
 from ..models.encoders import piece_encoder
 from ..models.shim import module_shims
 from ..networks.tagger import Tagger
 from ..networks.weights import Packed
 from .storage import Senses, load_folder
-
-FOLDER = Path(__file__).parent.parent / "bundled"
 
 MODEL_CONFIG: dict[str, Any] = {
     "@architectures": "spacy-wsd.Tagger.v1",

@@ -1,5 +1,6 @@
 """`wsd_tree_crf`'s component, which can show its trees and give its reasons."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -14,7 +15,9 @@ from ..models.crf.features import LABELS, describe_contexts
 from ..models.crf.nodes import Graph
 from ..networks.crf import Trees
 from ..networks.feature_crf import FeatureCrf, vertex_features
+from ..targets.tree import STRUCTURE_KEY
 from .component import SenseTagger
+from .selection import Choice
 
 
 class Edge(NamedTuple):
@@ -56,6 +59,12 @@ class Explanation:
 
 
 class TreeCrfTagger(SenseTagger):
+    def set_annotations(self, docs: Iterable[Doc], scores: list[list[Choice]]) -> None:
+        docs = list(docs)
+        super().set_annotations(docs, scores)
+        for doc in docs:
+            doc.user_data[STRUCTURE_KEY] = self._blueprint.structure
+
     def tree(self, doc: Doc) -> list[Edge]:
         """The edges of a parsed Doc's content-word trees, in the order of their children."""
         graph = self._graph(doc)

@@ -13,6 +13,7 @@ from spacy.tokens import Doc
 
 from ..annotations import MAX_EXTENT
 from ..inventory import Inventory
+from ..inventory.kinds import register
 from .english import OBJECT_ENDS, VERB
 from .lemmas import START, LemmaIndex, Path
 from .spelling import HYPHENS, Case, Join, case_of, join_of
@@ -33,6 +34,7 @@ class _Word(NamedTuple):
 class TargetFinder:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
+        register(inventory)
         self.index = LemmaIndex(inventory)
         self._word = lru_cache(_CACHE_SIZE)(self._analyse)
         self._advance = lru_cache(_CACHE_SIZE)(self.index.advance)

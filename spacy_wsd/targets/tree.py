@@ -14,6 +14,7 @@ from ..networks.forest import depths_of
 
 Unit = tuple[int, ...]  # the tokens of a word or phrase
 
+STRUCTURE_KEY = "spacy_wsd.structure"  # in the user data of a Doc that a tree CRF tagged
 _FUNCTION_TAGS = [IDS[tag] for tag in ("ADP", "AUX", "CCONJ", "DET", "PART", "PRON", "SCONJ")]
 _NEEDS = {
     "DEP": "a dependency parse. Add a `parser`",
@@ -91,3 +92,6 @@ class Parse:
 
     def _function_words(self, tokens: Sequence[int]) -> tuple[str, ...]:
         return tuple(self.doc[i].lower_ for i in tokens if self._is_function[i])
+
+
+LINKERS = {"tree": Parse.tree, "chain": Parse.chain}

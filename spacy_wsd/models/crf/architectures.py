@@ -18,7 +18,7 @@ from ...networks.crf import Trees
 from ...networks.feature_crf import FeatureCrf, FeatureInput
 from ...networks.neural_crf import NeuralCrf, NeuralInput
 from ...networks.tagger import Tagger
-from ...targets.tree import Parse
+from ...targets.tree import LINKERS
 from ..bridge import Batch, Encoder, SenseModel, build_sense_model
 from ..census import Census
 from ..tagger import TaggerBlueprint, target_tensors
@@ -26,7 +26,6 @@ from .features import LABELS, context_hashes, edge_hashes, in_role, label_hashes
 from .hashing import to_tensor
 from .nodes import Graph, build_graph
 
-_LINKERS = {"tree": Parse.tree, "chain": Parse.chain}
 _READING_BITS = 22
 _MAX_BITS = 28
 
@@ -103,11 +102,11 @@ class CrfBlueprint:
     relations: bool
 
     def __post_init__(self) -> None:
-        if self.structure not in _LINKERS:
+        if self.structure not in LINKERS:
             raise WsdError(f'structure is "tree" or "chain", but got {self.structure!r}.')
 
     def graph(self, batch: Batch, network: Any) -> Graph | None:
-        return build_graph(batch, network, _LINKERS[self.structure])
+        return build_graph(batch, network, LINKERS[self.structure])
 
     def featurise(self, batch: Batch, network: Any) -> Trees | None:
         graph = self.graph(batch, network)

@@ -1,0 +1,1 @@
+"""Tagging files into files: on one core, on several, or on a Ray cluster."""

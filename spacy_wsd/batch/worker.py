@@ -1,0 +1,83 @@
+"""Tagging a batch. What goes in and comes out is plain data, for other processes and for disk."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import srsly
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from spacy.vocab import Vocab
+
+from ..annotations import Stored, stored_senses
+from ..pipeline.component import SenseTagger
+from .pieces import Piece
+
+_MAX_VOCABULARY = 200_000  # words; past it, spaCy forgets each batch's new ones
+
+Task = list[str | bytes]  # for each piece, its text or its DocBin
+
+
+class Tagged(NamedTuple):
+    piece: Piece
+    senses: list[Stored]  # with ranges into the item's whole text
+    packed: bytes  # a DocBin of one, for the formats that need tokens
+
+    def doc(self) -> Doc:
+        return _unpack(self.packed, Vocab())
+
+
+@dataclass
+class Worker:
+    nlp: Language
+    tagger: SenseTagger
+    keeps_docs: bool
+
+    @staticmethod
+    def task(batch: Sequence[Piece]) -> Task:
+        return [piece.item.doc or piece.text for piece in batch]
+
+    def __call__(self, task: Task) -> bytes:
+        nlp = self.nlp
+        with nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext():
+            inputs = (item if isinstance(item, str) else _unpack(item, nlp.vocab) for item in task)
+            return srsly.msgpack_dumps([self._summarise(doc) for doc in nlp.pipe(inputs)])
+
+    def read(self, batch: Sequence[Piece], result: bytes) -> Iterator[Tagged]:
+        inventory = self.tagger.inventory
+        for piece, (found, packed) in zip(batch, srsly.msgpack_loads(result), strict=True):
+            senses = [
+                Stored(
+                    tuple((piece.start + start, piece.start + end) for start, end in ranges),
+                    inventory.lexicon,
+                    [inventory.facts(inventory.sense_ids[key]) for key in keys],
+                    scores,
+                )
+                for ranges, keys, scores in found
+            ]
+            yield Tagged(piece, senses, packed)
+
+    def fingerprint(self) -> str:
+        """Of the weights and of every setting that bears on a result."""
+        digest = hashlib.sha256(self.nlp.config.to_str().encode())
+        digest.update(repr([self.tagger.cfg, self.keeps_docs, self.nlp.pipe_names]).encode())
+        for _, component in self.nlp.pipeline:
+            if hasattr(component, "to_bytes"):
+                digest.update(component.to_bytes(exclude=["vocab"]))
+        return digest.hexdigest()
+
+    def _summarise(self, doc: Doc) -> tuple[list[object], bytes]:
+        found: list[object] = [
+            (item.ranges, [facts[0] for facts in item.senses], item.scores)
+            for item in stored_senses(doc)
+        ]
+        return found, DocBin(
+            docs=[doc], store_user_data=True
+        ).to_bytes() if self.keeps_docs else b""
+
+
+def _unpack(packed: bytes, vocab: Vocab) -> Doc:
+    (doc,) = DocBin(store_user_data=True).from_bytes(packed).get_docs(vocab)
+    return doc

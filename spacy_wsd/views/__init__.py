@@ -1,0 +1,1 @@
+"""Senses for people to read: rows, tables and pages."""

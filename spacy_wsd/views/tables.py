@@ -1,0 +1,52 @@
+"""One row per sense, and tables for terminals and spreadsheets."""
+
+import csv
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from spacy.tokens import Doc
+
+from ..annotations import Stored, stored_senses
+from .meanings import meaning_of
+
+_OF_SENSE = ("lemma", "pos", "key", "synset", "name", "supersense", "lexicon", "score")
+COLUMNS = ("doc", "start", "end", "text", *_OF_SENSE, "meaning")
+_FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?!\d+(\.\d+)?\Z)")
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+
+
+def rows(docs: Doc | Iterable[Doc]) -> Iterator[dict[str, Any]]:
+    """One dict per annotation, as `pandas.DataFrame` takes them."""
+    for number, doc in enumerate([docs] if isinstance(docs, Doc) else docs):
+        text = doc.text
+        yield from (sense_row(number, text, item) for item in stored_senses(doc))
+
+
+def sense_row(number: int, text: str, item: Stored) -> dict[str, Any]:
+    sense = item.best
+    place = number, item.ranges[0][0], item.ranges[-1][1], " ".join(item.text_in(text).split())
+    facts = (getattr(sense, name) for name in _OF_SENSE)
+    return dict(zip(COLUMNS, [*place, *facts, meaning_of(sense)], strict=True))
+
+
+def format_tsv(table: Iterable[Sequence[Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, dict | list):
+            return json.dumps(value, default=str)
+        return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+    output = io.StringIO()
+    csv.writer(output, "excel-tab").writerows(map(cell, row) for row in table)
+    return output.getvalue()
+
+
+def format_table(table: Sequence[Sequence[str]]) -> str:
+    """Aligned columns, without the control characters that would drive a terminal."""
+    table = [[_CONTROLS.sub(" ", cell) for cell in row] for row in table]
+    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
+    return "".join("  ".join(map(str.ljust, row, widths)).rstrip() + "\n" for row in table)
