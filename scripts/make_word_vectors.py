@@ -38,7 +38,9 @@ def main(
     batches = padded([pieces[word] for word in ordered], MAX_PIECES).split(WORDS_AT_ONCE)
     embeddings = transformer.eval().get_input_embeddings()
     with torch.no_grad():
-        parts = [embed_pieces(transformer, embeddings, b, low_precision=True) for b in tqdm(batches)]
+        parts = [
+            embed_pieces(transformer, embeddings, b, low_precision=True) for b in tqdm(batches)
+        ]
     centred = torch.cat(parts) - torch.cat(parts).mean(dim=0)
     nlp = spacy.blank("en")
     keys = [nlp.vocab.strings.add(word) for word in ordered]

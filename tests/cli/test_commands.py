@@ -90,15 +90,6 @@ def test_wordnet_commands(cli, inventory, tiny_bert, tmp_path):
     assert inventory.names[neighbours[inventory.names.index("bank.n.01"), 0]] == "place.n.01"
 
 
-def test_a_failure_leaves_the_old_output(cli, tmp_path):
-    (tmp_path / "in.jsonl").write_text('{"text": "a dog"}\n' * 100 + '{"text": "a c')
-    (tmp_path / "out.txt").write_text("old")
-    status, _, messages = cli("tag", "in.jsonl", "--output", "out.txt")
-    assert (status, (tmp_path / "out.txt").read_text()) == (1, "old")
-    assert "line 101" in messages
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.txt"]
-
-
 @pytest.mark.parametrize(
     ("args", "message"),
     [

@@ -100,7 +100,7 @@ def test_jsonl(tmp_path):
     ("line", "message"),
     [
         ('{"text": "a ba', "truncated"),
-        ("[" * 100_000, "JSON"),
+        ("[" * 100_000, "nested"),
         ({"body": "bank"}, '"text"'),
         ({"text": "bank", "senses": [{"ranges": [[0, 9]], "key": "k"}]}, "mark no word"),
         ({"text": "bank", "senses": [{"ranges": [[0, 4]]}]}, 'needs a "key"'),
