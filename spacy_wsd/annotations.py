@@ -164,7 +164,7 @@ def clear_annotations(doc: Doc) -> None:
 def stored_senses(doc: Doc) -> list[Stored]:
     """What `doc._.senses` is made from."""
     length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-    offsets = (key[2] for key in doc.user_data if _is_ours(key))
+    offsets: Any = (key[2] for key in doc.user_data if _is_ours(key))
     found = _scan(doc, sorted(offset for offset in offsets if offset >= 0))
     return [item for item in found if item.ranges[-1][1] <= length]
 

@@ -18,7 +18,8 @@ COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "de
 def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any] | Problem]:
     """Yield each sentence's first line number and its `conllu.TokenList`."""
     for is_blank, group in groupby(enumerate(lines, 1), key=lambda pair: pair[1].isspace()):
-        block, size = [], 0
+        block: list[tuple[int, str]] = []
+        size = 0
         for number, line in group:
             size += len(line)
             block += [(number, line.rstrip("\r\n"))] if not block or size <= MAX_RECORD else []

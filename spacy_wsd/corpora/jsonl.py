@@ -43,7 +43,7 @@ def parse_object(line: str, limit: int = MAX_RECORD) -> dict[str, Any] | str:
         fields = None
     if not isinstance(fields, dict):
         return "expected one whole JSON object on each line. Is the file truncated, or not JSONL?"
-    level = [fields]
+    level: list[Any] = [fields]
     for _ in range(MAX_NESTING):
         values = (v for item in level for v in (item.values() if isinstance(item, dict) else item))
         if not (level := [value for value in values if isinstance(value, dict | list)]):

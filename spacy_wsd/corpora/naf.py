@@ -8,6 +8,7 @@ from ..errors import WsdError
 from ..targets.target import Range
 from .detokenize import TextBuilder, without_underscores
 from .records import Instance, Record, Senseless
+from .semcor import ADJECTIVE_MARKER
 from .tags import FROM_PENN, FUNCTION_TAGS
 from .text import open_bytes
 from .xml import read_elements
@@ -36,13 +37,13 @@ def read_naf(path: Path) -> Iterator[Record]:
             tags += [(place, tag) for place in ranges if tag]
             kind = _NAMES.get(keys[0]) if keys else None
             if kind and not " ".join(texts).lower().startswith((kind, "people")):
-                senseless += [Senseless(*place, "name") for place in ranges if kind == "person"]
+                senseless += [Senseless(a, b, "name") for a, b in ranges if kind == "person"]
             elif keys and ranges:
                 instances.append(
                     Instance.from_keys(f"{path.stem}.{element.get('id')}", ranges, keys)
                 )
             elif tag in FUNCTION_TAGS:
-                senseless += [Senseless(*place, "function") for place in ranges]
+                senseless += [Senseless(a, b, "function") for a, b in ranges]
     yield Record(builder.text, instances, senseless, builder.sentence_starts, path.stem, tags)
 
 
@@ -54,5 +55,6 @@ def _keys(term: Element) -> tuple[str, ...]:
             scored.append((float(link.get("confidence") or 1), link.get("reference", "")))
     highest = max(scored, default=(0.0, ""))[0]
     parts = [part for score, text in scored if score == highest for part in text.split(";")]
+    parts = [ADJECTIVE_MARKER.sub("", part) for part in parts]
     lemma = term.get("lemma", "").lower()
     return tuple(part if "%" in part else f"{lemma}%{part}" for part in parts)

@@ -22,7 +22,7 @@ _AUXILIARY = re.compile(
     r"|can|could|may|might|must|shall|should|will|would",
     re.IGNORECASE,
 )
-_ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)")
+ADJECTIVE_MARKER = re.compile(r"\((a|p|ip)\)")
 _MAX_PARTICLE_DISTANCE = 8
 _HOLD_OUT_EVERY = 16
 
@@ -103,7 +103,7 @@ def _annotate(
         # Places and groups are all tagged "location" or "group", whatever their words mean.
         elif "lexsn" in word.attrib and "lemma" in word.attrib and "pn" not in word.attrib:
             lemma = word.attrib["lemma"].lower()
-            numbers = _ADJECTIVE_MARKER.sub("", word.attrib["lexsn"]).split(";")
+            numbers = ADJECTIVE_MARKER.sub("", word.attrib["lexsn"]).split(";")
             ranges = [place]
             if (particle := _find_particle(words, i)) is not None and particle not in claimed:
                 claimed.add(particle)

@@ -58,7 +58,7 @@ def read_lines(
     """
     codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with open_bytes(path) as file:
-        text = io.TextIOWrapper(file, codec, errors, newline="")  # type: ignore[type-var]
+        text = io.TextIOWrapper(file, codec, errors, newline="")
         try:
             while line := text.readline(limit + 1):
                 yield line

@@ -53,8 +53,9 @@ def link_lexicon(known: Inventory, lexicon: str, *, reads_definitions: bool) -> 
         sources = [_by_keys(known, synset.members) for synset in rows.synsets]
     else:
         sources = _by_ili(known, rows)
-        counts = read_counts(known.lexicon, known.wn_ids) if set(sources) - {UNKNOWN} else []
-        rows.senses = with_tiers(rows.senses, [counts[i] if i >= 0 else 0 for i in sources])
+        linked = [known.wn_ids[i] for i in sources if i >= 0]
+        counts = iter(read_counts(known.lexicon, linked) if linked else [])
+        rows.senses = with_tiers(rows.senses, [next(counts) if i >= 0 else 0 for i in sources])
     described = _describe(rows, sources) if reads_definitions and is_english else {}
     n_senses = len(rows.senses)
     rows.senses = [s for s in rows.senses if sources[s.synset] >= 0 or s.synset in described]

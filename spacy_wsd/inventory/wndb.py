@@ -1,27 +1,32 @@
-"""A WordNet database folder (`data.noun`, `index.noun` and so on), read by NLTK for `wn`."""
+"""A WordNet database folder (`data.noun`, `index.sense` and so on), as a resource for `wn`.
 
-import warnings
+The format is that of Princeton's wndb(5) and senseidx(5).
+"""
+
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
 from ..errors import WsdError
 
+_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
+_KEY_POS = dict(zip("12345", "nvara", strict=True))
 _RELATIONS = {
-    "hypernym": "hypernyms",
-    "hyponym": "hyponyms",
-    "instance_hypernym": "instance_hypernyms",
-    "instance_hyponym": "instance_hyponyms",
-    "similar": "similar_tos",
-    "also": "also_sees",
-    "attribute": "attributes",
-    "domain_topic": "topic_domains",
-    "entails": "entailments",
-    "causes": "causes",
+    "@": "hypernym",
+    "~": "hyponym",
+    "@i": "instance_hypernym",
+    "~i": "instance_hyponym",
+    "&": "similar",
+    "^": "also",
+    "=": "attribute",
+    ";c": "domain_topic",
+    "*": "entails",
+    ">": "causes",
 }
-_EXCEPTIONS = {"n": "noun.exc", "v": "verb.exc", "a": "adj.exc", "r": "adv.exc"}
+_EXAMPLE = re.compile(r'"([^"]*)"')
+_MARKER = re.compile(r"\((a|p|ip)\)$")
 
 
 def is_database(path: Path) -> bool:
@@ -29,86 +34,97 @@ def is_database(path: Path) -> bool:
 
 
 def read_database(folder: Path, lexicon: str) -> Any:
-    """A resource for `wn.add_lexical_resource`, whose `lexicon` is an `id:version`."""
+    """What `wn.add_lexical_resource` takes. `lexicon` is an `id:version`."""
     name, _, version = lexicon.partition(":")
     if not name or not version:
         raise WsdError(
             f"{folder} is a WordNet database folder, which has no id. Name it, as in "
             f"`spacy-wsd wordnet install pwn:3.1 --from {folder}`."
         )
-    reader, forms = _open(folder), _irregular_forms(folder)
-    entries: dict[tuple[str, str], Any] = {}
-    synsets = []
-
-    def id_of(synset: Any) -> str:
-        return f"{name}-{synset.offset():08}-{synset.pos()}"
-
-    for synset in tqdm(reader.all_synsets(), desc="Reading synsets", disable=None):
-        pos, members = synset.pos().replace("s", "a"), []
-        for lemma in {lemma.name(): lemma for lemma in synset.lemmas()}.values():
-            written, index = lemma.name(), lemma.name().lower()
-            entry = entries.setdefault(
-                (written, pos),
-                {
-                    "id": f"{name}-w{len(entries)}",
-                    "index": index,
-                    "lemma": {"writtenForm": written.replace("_", " "), "partOfSpeech": pos},
-                    "forms": [{"writtenForm": form} for form in forms.get((index, pos), ())],
-                    "senses": [],
-                    "meta": None,
-                },
-            )
-            members.append(f"{entry['id']}-{synset.offset():08}")
-            order = reader._lemma_pos_offset_map[index].get(pos, [])
-            rank = order.index(synset.offset()) if synset.offset() in order else len(order)
-            sense = {"id": members[-1], "synset": id_of(synset), "n": rank + 1}
-            entry["senses"].append(sense | {"meta": {"identifier": lemma.key()}})
-        synsets.append(
-            {
-                "id": id_of(synset),
-                "ili": "",
-                "partOfSpeech": synset.pos(),
-                "members": members,
-                "lexfile": synset.lexname(),
-                "definitions": [{"text": synset.definition(), "meta": None}],
-                "examples": [{"text": text, "meta": None} for text in synset.examples()],
-                "relations": [
-                    {"target": id_of(other), "relType": relation, "meta": None}
-                    for relation, method in _RELATIONS.items()
-                    for other in sorted(getattr(synset, method)())
-                ],
-                "meta": {"identifier": synset.name()},
-            }
-        )
-    for entry in entries.values():
-        entry["senses"].sort(key=lambda sense: sense["n"])
+    try:
+        content = _read_content(folder, name)
+    except (IndexError, KeyError, ValueError) as error:
+        raise WsdError(f"{folder} is truncated or is no WordNet database ({error!r}).") from error
     about = {"id": name, "version": version, "label": folder.name, "language": "en", "meta": None}
-    about |= {"email": "", "license": "See the database folder's licence"}
-    content = {"entries": list(entries.values()), "synsets": synsets}
+    about |= {"email": "", "license": "As stated in the database folder"}
     return {"lmf_version": "1.4", "lexicons": [about | content]}
 
 
-def _open(folder: Path) -> Any:
-    try:
-        import nltk
-        from nltk.corpus.reader import WordNetCorpusReader
-    except ImportError as error:
-        raise WsdError("Reading a database folder needs NLTK. Run `pip install nltk`.") from error
+def _read_content(folder: Path, name: str) -> dict[str, Any]:
+    from wn.constants import LEXICOGRAPHER_FILES
 
-    class Reader(WordNetCorpusReader):
-        def map_wn(self, version: str = "") -> None:
-            """NLTK would load its own WordNet 3.0, to map this one onto it."""
+    lexfiles = {number: lexfile for lexfile, number in LEXICOGRAPHER_FILES.items()}
+    senses = {}
+    for key, offset, rank, *_ in map(str.split, _lines(folder / "index.sense")):
+        lemma, _, rest = key.rpartition("%")
+        senses[lemma, _KEY_POS[rest[0]], offset] = key, int(rank)
+    entries: dict[tuple[str, str], Any] = {}
+    synsets = []
+    for pos, part in _FILES.items():
+        forms = _irregular_forms(folder / f"{part}.exc")
+        for line in _lines(folder / f"data.{part}"):
+            head, _, gloss = line.partition("|")
+            offset, lexfile, kind, n_words, *rest = head.split()
+            end = 2 * int(n_words, 16)
+            words = list(dict.fromkeys(_MARKER.sub("", word) for word in rest[:end:2]))
+            pointers = (rest[end + 1 + 4 * i :][:4] for i in range(int(rest[end])))
+            synset_id, members = f"{name}-{offset}-{pos}", []
+            for word in words:
+                key, rank = senses[word.lower(), pos, offset]
+                if (word, pos) not in entries:
+                    entries[word, pos] = _entry(f"{name}-w{len(entries)}", word, pos, forms)
+                members.append(f"{entries[word, pos]['id']}-{offset}")
+                sense = {"id": members[-1], "synset": synset_id, "n": rank}
+                entries[word, pos]["senses"].append(sense | {"meta": {"identifier": key}})
+            first = words[0].lower()
+            synsets.append(
+                {
+                    "id": synset_id,
+                    "ili": "",
+                    "partOfSpeech": kind,
+                    "members": members,
+                    "lexfile": lexfiles.get(int(lexfile), ""),
+                    "definitions": [{"text": _EXAMPLE.sub("", gloss).strip("; "), "meta": None}],
+                    "examples": [{"text": text, "meta": None} for text in _EXAMPLE.findall(gloss)],
+                    "relations": [
+                        {
+                            "target": f"{name}-{target}-{target_pos.replace('s', 'a')}",
+                            "relType": _RELATIONS[symbol],
+                            "meta": None,
+                        }
+                        for symbol, target, target_pos, between_words in pointers
+                        if symbol in _RELATIONS and between_words == "0000"
+                    ],
+                    "meta": {"identifier": f"{first}.{kind}.{senses[first, pos, offset][1]:02}"},
+                }
+            )
+    ids = {synset["id"] for synset in synsets}
+    if missing := {f"{name}-{offset}-{pos}" for _, pos, offset in senses} - ids:
+        raise KeyError(min(missing))
+    for entry in entries.values():
+        entry["senses"].sort(key=lambda sense: sense["n"])
+    return {"entries": list(entries.values()), "synsets": synsets}
 
-    nltk.data.path.append(str(folder.resolve()))  # NLTK reads only under these folders
-    with warnings.catch_warnings(action="ignore"):  # about having no other languages
-        return Reader(str(folder.resolve()), None)
+
+def _entry(entry_id: str, word: str, pos: str, forms: dict[str, set[str]]) -> dict[str, Any]:
+    return {
+        "id": entry_id,
+        "index": word.lower(),
+        "lemma": {"writtenForm": word.replace("_", " "), "partOfSpeech": pos},
+        "forms": [{"writtenForm": form} for form in sorted(forms.get(word.lower(), ()))],
+        "senses": [],
+        "meta": None,
+    }
 
 
-def _irregular_forms(folder: Path) -> dict[tuple[str, str], list[str]]:
-    forms = defaultdict(list)
-    for pos, name in _EXCEPTIONS.items():
-        for line in dict.fromkeys((folder / name).read_text("utf-8").splitlines()):
-            form, *lemmas = line.split() or [""]
-            for lemma in set(lemmas) - {form}:
-                forms[lemma, pos].append(form.replace("_", " "))
-    return {entry: list(dict.fromkeys(found)) for entry, found in forms.items()}
+def _irregular_forms(path: Path) -> dict[str, set[str]]:
+    forms = defaultdict(set)
+    for form, *lemmas in map(str.split, _lines(path)):
+        for lemma in set(lemmas) - {form}:
+            forms[lemma].add(form.replace("_", " "))
+    return forms
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """Without the licence at the top, whose lines start with a space."""
+    return (line for line in path.read_text("utf-8-sig").splitlines() if line[:1].strip())

@@ -57,14 +57,25 @@ class Blueprint(Protocol):
 
 
 def build_sense_model(
-    encoder: Encoder, blueprint: Blueprint, *, identity: str, rate_factor: float
+    encoder: Encoder,
+    blueprint: Blueprint,
+    *,
+    identity: str,
+    rate_factor: float,
+    sparse_rate_factor: float = 1.0,
 ) -> SenseModel:
     """`identity` names the settings that decide the network's shape and first weights."""
     network: Model[Any, Any] = Model(
         "wsd_network",
         partial(_run_network, blueprint),
         attrs={"dropout_rate": 0.0, "identity": identity},
-        shims=[ModuleShim(blueprint.network_type, rate_factor=rate_factor)],
+        shims=[
+            ModuleShim(
+                blueprint.network_type,
+                rate_factor=rate_factor,
+                sparse_rate_factor=sparse_rate_factor,
+            )
+        ],
     )
     return Model(
         "wsd",

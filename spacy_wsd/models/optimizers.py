@@ -34,7 +34,9 @@ def make_adadelta(
     return Adadelta(learn_rate, beta2=rho, eps=eps, grad_clip=grad_clip, L2=0.0, use_averages=False)
 
 
-def torch_optimizers(module: nn.Module, settings: Optimizer) -> list[torch.optim.Optimizer]:
+def torch_optimizers(
+    module: nn.Module, settings: Optimizer, sparse_rate_factor: float
+) -> list[torch.optim.Optimizer]:
     """Adadelta, or else AdamW and, for sparse embeddings, SparseAdam.
 
     Under AdamW, a part of the module with a `rate_factor` learns that many times as fast.
@@ -50,7 +52,7 @@ def torch_optimizers(module: nn.Module, settings: Optimizer) -> list[torch.optim
     sparse = [weight for weight in sparse if weight.requires_grad]
     dense = [p for p in parameters if not any(p is other for other in sparse)]
     slow: list[Any] = [m for m in module.modules() if hasattr(m, "rate_factor")]
-    factors: dict[nn.Parameter, Any] = dict.fromkeys(parameters, 1.0)
+    factors: dict[Any, Any] = dict.fromkeys(parameters, 1.0)
     for part in slow:
         factors |= {p: factors[p] * part.rate_factor for p in part.parameters() if p in factors}
     groups: list[dict[str, Any]] = [
@@ -66,7 +68,10 @@ def torch_optimizers(module: nn.Module, settings: Optimizer) -> list[torch.optim
     adam = torch.optim.AdamW(groups, betas=betas, eps=settings.eps, fused=True)
     if not sparse:
         return [adam]
-    groups = [{"params": [weight], "rate_factor": factors[weight]} for weight in sparse]
+    groups = [
+        {"params": [weight], "rate_factor": factors[weight] * sparse_rate_factor}
+        for weight in sparse
+    ]
     return [adam, torch.optim.SparseAdam(groups, betas=betas, eps=settings.eps)]
 
 

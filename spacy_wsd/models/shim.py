@@ -21,10 +21,13 @@ class ModuleShim(PyTorchShim):
     tensor. They take Thinc's settings, with the learning rate times `rate_factor`.
     """
 
-    def __init__(self, module_type: type[Stored], *, rate_factor: float) -> None:
+    def __init__(
+        self, module_type: type[Stored], *, rate_factor: float, sparse_rate_factor: float = 1.0
+    ) -> None:
         super().__init__(None)
         self._module_type = module_type
         self.rate_factor = rate_factor
+        self._sparse_rate_factor = sparse_rate_factor
         self._optimizers: list[torch.optim.Optimizer] = []
         self._quantised = False
 
@@ -113,7 +116,7 @@ class ModuleShim(PyTorchShim):
 
     def _get_optimizers(self, settings: Optimizer) -> list[torch.optim.Optimizer]:
         if not self._optimizers:
-            self._optimizers = torch_optimizers(self.module, settings)
+            self._optimizers = torch_optimizers(self.module, settings, self._sparse_rate_factor)
         return self._optimizers
 
 

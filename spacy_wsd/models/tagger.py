@@ -33,6 +33,7 @@ def build_tagger(
     tuned_glosses: int = 0,
     gloss_rate_factor: float = 0.03,
     contrast: float = 0.0,
+    sense_rate_factor: float = 1.0,
 ) -> SenseModel:
     """Classify each target from its tokens' vectors.
 
@@ -43,6 +44,7 @@ def build_tagger(
     gloss_rate_factor: multiplies that encoder's learning rate further.
     contrast: the weight of a loss against all the synsets in a batch. Another language's words
         have other sets of candidates, which English ones alone never compare.
+    sense_rate_factor: multiplies the learning rate further for each synset's own weights.
     """
     if tuned_glosses and glosses is None:
         raise WsdError("tuned_glosses needs `glosses`, a file from `spacy-wsd wordnet embed`.")
@@ -51,6 +53,7 @@ def build_tagger(
         TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor, contrast),
         identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
         rate_factor=rate_factor,
+        sparse_rate_factor=sense_rate_factor,
     )
 
 

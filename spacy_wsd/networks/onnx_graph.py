@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import onnx_format
 from .weights import SCALE
 
 Weights = Mapping[str, NDArray[Any]]
@@ -54,12 +55,12 @@ def encoder_graph(config: Mapping[str, Any], weights: Weights, *, has_bias: bool
         inputs = graph.split(graph.add("Add", graph.multiply(states, *names), biases), 3)
         inputs += ["", "", "bias"] if has_bias else []
         n_heads = config["num_attention_heads"]
-        attended = graph.add("MultiHeadAttention", *inputs, domain=_FUSED, num_heads=n_heads)
+        attended = graph.add(f"{_FUSED}.MultiHeadAttention", *inputs, num_heads=n_heads)
         output, normed = f"{at}attention.{family.output}", f"{at}attention.{family.norm}"
         states = graph.add_and_norm(graph.multiply(attended, output), states, output, normed)
         wide, narrow = f"{at}intermediate.dense", f"{at}output.dense"
         hidden = graph.multiply_by_row(states, wide)
-        hidden = graph.add("BiasGelu", hidden, weights[f"{wide}.bias"], domain=_FUSED)
+        hidden = graph.add(f"{_FUSED}.BiasGelu", hidden, weights[f"{wide}.bias"])
         hidden = graph.multiply_by_row(hidden, narrow)
         states = graph.add_and_norm(hidden, states, narrow, f"{at}output.LayerNorm")
     return graph.serialise(["embedded", *["bias"] * has_bias], states)
@@ -67,25 +68,23 @@ def encoder_graph(config: Mapping[str, Any], weights: Weights, *, has_bias: bool
 
 class _Graph:
     def __init__(self, weights: Weights, epsilon: float) -> None:
-        import onnx
-
-        self._onnx = onnx
         self._weights = weights
         self.epsilon = epsilon
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
+        self._nodes: list[bytes] = []
+        self._constants: list[bytes] = []
 
     def add(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         """An input is a name or a constant. Returns the output's name."""
         names = [item if isinstance(item, str) else self._constant(item) for item in inputs]
         output = f"node{len(self._nodes)}"
-        self._nodes.append(self._onnx.helper.make_node(operator, names, [output], **attributes))
+        self._nodes.append(onnx_format.node(operator, names, [output], attributes))
         return output
 
     def split(self, whole: str, n_parts: int) -> list[str]:
         parts = [f"{whole}.{i}" for i in range(n_parts)]
-        make_node = self._onnx.helper.make_node
-        self._nodes.append(make_node("Split", [whole], parts, axis=-1, num_outputs=n_parts))
+        self._nodes.append(
+            onnx_format.node("Split", [whole], parts, {"axis": -1, "num_outputs": n_parts})
+        )
         return parts
 
     def multiply(self, states: str, *layers: str) -> str:
@@ -93,7 +92,7 @@ class _Graph:
         matrix, scales = self._matrix(*layers)
         if scales is None:
             return self.add("MatMul", states, matrix)
-        return self.add("DynamicQuantizeMatMul", states, matrix, scales, domain=_FUSED)
+        return self.add(f"{_FUSED}.DynamicQuantizeMatMul", states, matrix, scales)
 
     def multiply_by_row(self, states: str, layer: str) -> str:
         """With a scale for each piece, since a few have outliers in the feed-forward layers."""
@@ -104,20 +103,16 @@ class _Graph:
         peaks = self.add("Max", highest, self.add("Neg", lowest), np.float32(1e-9))
         rounded = self.add("QuantizeLinear", self.add("Div", states, peaks), _STEP, _ZERO)
         inputs = rounded, matrix, _STEP, scales, _ZERO
-        return self.add("Mul", self.add("MatMulIntegerToFloat", *inputs, domain=_FUSED), peaks)
+        return self.add("Mul", self.add(f"{_FUSED}.MatMulIntegerToFloat", *inputs), peaks)
 
     def add_and_norm(self, change: str, states: str, layer: str, norm: str) -> str:
         rest = (self._weights[name] for name in (f"{norm}.weight", f"{norm}.bias", f"{layer}.bias"))
         return self.add(
-            "SkipLayerNormalization", change, states, *rest, domain=_FUSED, epsilon=self.epsilon
+            f"{_FUSED}.SkipLayerNormalization", change, states, *rest, epsilon=self.epsilon
         )
 
     def serialise(self, inputs: list[str], output: str) -> bytes:
-        helper, float32 = self._onnx.helper, self._onnx.TensorProto.FLOAT
-        *ins, out = (helper.make_tensor_value_info(n, float32, None) for n in [*inputs, output])
-        graph = helper.make_graph(self._nodes, "encoder", ins, [out], self._constants)
-        opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+        return onnx_format.model(self._nodes, self._constants, inputs, output, {"": 18, _FUSED: 1})
 
     def _matrix(self, *layers: str) -> tuple[NDArray[Any], NDArray[Any] | None]:
         """Small matrices are stored as floats, and have no scales."""
@@ -129,5 +124,5 @@ class _Graph:
 
     def _constant(self, value: Any) -> str:
         name = f"constant{len(self._constants)}"
-        self._constants.append(self._onnx.numpy_helper.from_array(np.asarray(value), name))
+        self._constants.append(onnx_format.tensor(name, value))
         return name

@@ -64,7 +64,7 @@ class OutputLayer(nn.Module):
         width = output_width or input_width
         # The last column is the row's bias.
         weight = torch.zeros(self.n_rows, width + 1)
-        self.table = nn.Embedding(*weight.shape, sparse=not full_softmax, _weight=weight)
+        self.table = nn.Embedding(self.n_rows, width + 1, sparse=not full_softmax, _weight=weight)
         self.sense_biases = nn.Embedding(n_senses, 1, sparse=True, _weight=torch.zeros(n_senses, 1))
         self.kinds = nn.Linear(input_width, 2 * n_kinds)
         self.auxiliary = nn.ModuleDict({k: nn.Linear(input_width, n) for k, n in auxiliary.items()})

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..inventory import Inventory
 from .english import Inflection
-from .morphology import morphology_of
+from .morphology import Base, morphology_of
 from .target import Reading
 
 
@@ -42,6 +43,7 @@ class LemmaIndex:
         for form, entry in irregular:
             forms[self._register(form)].append((entry, phrases[entry]))
         self._irregular = dict(forms)
+        self._bases = lru_cache(50_000)(self._find_bases)
 
     def entries(self, lemma: str) -> tuple[int, ...]:
         """The entries spelt like `lemma`, whatever their case, accents and joins."""
@@ -50,14 +52,7 @@ class LemmaIndex:
     def advance(self, paths: Iterable[Path], word: Iterable[str]) -> tuple[Path, ...]:
         """Read a word's atoms, and keep the paths that are or can become a lemma."""
         for atom in word:
-            paths = [
-                longer
-                for path in paths
-                for longer in self._extend(path, atom)
-                if longer.phrase in self._entries
-                or longer.phrase in self._prefixes
-                or longer.phrase in self._irregular
-            ]
+            paths = [longer for path in paths for longer in self._extend(path, atom)]
         return tuple(paths)
 
     def unfinished(self, paths: Iterable[Path]) -> tuple[Path, ...]:
@@ -82,6 +77,8 @@ class LemmaIndex:
         return found
 
     def _register(self, text: str) -> str:
+        if text.isascii() and text.isalnum():
+            return text.lower()
         parts = self.morphology.atoms(text)
         for end in range(1, len(parts)):
             self._prefixes.add(" ".join(parts[:end]))
@@ -89,17 +86,22 @@ class LemmaIndex:
 
     def _extend(self, path: Path, atom: str) -> list[Path]:
         before = path.phrase + " " if path.phrase else ""
-        longer = [Path(before + atom, path.pos, path.inflection)]
+        steps: list[Base] = [(atom, path.pos, path.inflection)]
         if before and atom in self.morphology.placeholders:
-            longer.append(
-                Path(before + self.morphology.placeholders[atom], path.pos, path.inflection)
-            )
+            steps.append((self.morphology.placeholders[atom], path.pos, path.inflection))
         if path.pos is None:
-            longer += [
-                Path(before + base, pos, how) for base, pos, how in self.morphology.bases(atom)
-            ]
-            longer += [
-                Path(before + base, self._pos[entry], Inflection.IRREGULAR)
-                for entry, base in self._irregular.get(atom, ())
-            ]
-        return longer
+            steps += self._bases(atom)
+        return [
+            Path(phrase, pos, how)
+            for base, pos, how in steps
+            if (phrase := before + base) in self._entries
+            or phrase in self._prefixes
+            or phrase in self._irregular
+        ]
+
+    def _find_bases(self, atom: str) -> tuple[Base, ...]:
+        irregular = self._irregular.get(atom, ())
+        return (
+            *self.morphology.bases(atom),
+            *((base, self._pos[entry], Inflection.IRREGULAR) for entry, base in irregular),
+        )

@@ -51,7 +51,7 @@ def whole_page(sections: Iterable[tuple[str | None, Doc]]) -> Iterator[str]:
 def _body(sections: Iterable[tuple[str | None, Doc]]) -> Iterator[str]:
     style = files(__package__).joinpath("page.css").read_text("utf-8")
     yield f'<div class="wsd"><style>{style}</style>{_KEY}'
-    lexicons = set()
+    lexicons: set[str] = set()
     for title, doc in sections:
         senses = doc_senses(doc)
         for lexicon in sorted({sense.lexicon for sense in senses} - lexicons):

@@ -1,11 +1,11 @@
 """The labels and features of Hatori et al. (2008), sections 3.2 to 3.4."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from spacy.strings import hash_string
+from spacy.strings import hash_string  # type: ignore[attr-defined]
 
 from ...inventory import POS_TAGS, Inventory
 from ...targets.tree import Link
@@ -38,7 +38,12 @@ def label_hashes(
 ) -> Hashes:
     """`[n_senses, 4]`. Only nouns and verbs have a supersense here; the others get 0."""
     synsets = inventory.sense_synsets[senses]
-    columns = [senses, synsets, top_synsets[synsets], inventory.synset_supersenses[synsets]]
+    columns: list[Any] = [
+        senses,
+        synsets,
+        top_synsets[synsets],
+        inventory.synset_supersenses[synsets],
+    ]
     hashes = mix(np.arange(len(LABELS)), np.stack(columns, axis=1))
     hashes[inventory.entry_pos[inventory.sense_entries[senses]] > POS_TAGS.index("VERB"), -1] = 0
     return hashes

@@ -74,7 +74,7 @@ def build_graph(batch: Batch, network: TreeCrf, linker: Linker) -> Graph | None:
     for i, (parse, targets) in zip(numbers, parsed, strict=True):
         first = len(is_asked)
         kept = [first + j for j in _keep(targets, has_sense[first : first + len(targets)].tolist())]
-        bounds = table.starts[best[kept][:, None] + [0, 1]] - target_starts[kept][:, None]
+        bounds = table.starts[best[kept][:, None] + np.arange(2)] - target_starts[kept][:, None]
         nodes = [
             targets[j - first].narrowed(*b) for j, b in zip(kept, bounds.tolist(), strict=True)
         ]
