@@ -1,81 +1,111 @@
 """The bundled model's accuracy. `run` stores its answers; `rescore` prints every figure."""
 
-import gzip
 import json
-from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
+import common
+import numpy as np
 import spacy
 import typer
+from common import ANSWERS, ASSETS, CORPUS, SETS, gold_of, print_table, subset
 
+from spacy_wsd.corpora.docs import with_given_targets
 from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.corpora.semcor import split_semcor
 from spacy_wsd.corpora.text import read_lines
-from spacy_wsd.evaluation.answers import collect_answers, instance_keys
+from spacy_wsd.evaluation.answers import instance_keys
 from spacy_wsd.evaluation.raw_text import Coverage, SenselessTally
 from spacy_wsd.evaluation.scores import any_credit, score
+from spacy_wsd.inventory import POS_TAGS
 
-ASSETS = Path(__file__).parent.parent / "assets"
-ANSWERS = Path(__file__).parent / "answers"
-RAW_RUNS = [("ALL", "blank:en"), ("ALL", "en_core_web_sm"), ("semcor-held-out", "blank:en")]
+PUBLISHED = {"GlossBERT": "glossbert", "EWISER": "ewiser", "BEM": "bem", "ESCHER": "esc"}
+OTHER_SETS = {"ALLamended": ASSETS / "ALLamended.data.xml", "coarse": CORPUS / "coarse.data.xml"}
+SCORES = ANSWERS / "ALL.bundled.scores.txt.gz"
+N_BINS = 10
 
 app = typer.Typer(add_completion=False, help=__doc__)
 
 
-def read_corpora() -> dict[str, list[Record]]:
-    return {
-        "ALL": list(read_corpus(ASSETS / "ALL.data.xml")),
-        "semcor-held-out": split_semcor(read_corpus(ASSETS / "semcor.zip"))[1],
-    }
-
-
-def raw_path(corpus: str, pipeline: str) -> Path:
-    return ANSWERS / f"{corpus}.raw.{pipeline.removesuffix(':en')}.jsonl.gz"
-
-
-def write(path: Path, lines: Iterable[str]) -> None:
-    path.write_bytes(gzip.compress("".join(lines).encode(), mtime=0))
+def bundled(*, onnx: bool = True) -> Any:
+    nlp = spacy.blank("en")
+    nlp.add_pipe("wsd_tagger", config={"model": {"tok2vec": {"onnx": onnx}}})
+    return nlp
 
 
 @app.command()
 def run() -> None:
-    corpora = read_corpora()
-    ANSWERS.mkdir(exist_ok=True)
-    nlp = spacy.blank("en")
-    answers = collect_answers(
-        nlp, nlp.add_pipe("wsd_tagger").finder, corpora["ALL"], raw_text=False
-    )
-    write(ANSWERS / "ALL.bundled.key.txt.gz", format_keys(answers.model))
-    write(ANSWERS / "ALL.first-sense.key.txt.gz", format_keys(answers.first_sense))
-    for corpus, pipeline in RAW_RUNS:
-        nlp = spacy.load(pipeline)
-        nlp.add_pipe("wsd_tagger")
-        docs = (nlp(record.text) for record in corpora[corpus])
+    records, nlp = common.read_all(), bundled()
+    answers = common.answer(nlp, records, ANSWERS / "ALL.bundled.key.txt.gz")
+    common.write_lines(ANSWERS / "ALL.first-sense.key.txt.gz", format_keys(answers.first_sense))
+    common.answer(bundled(onnx=False), records, ANSWERS / "ALL.pytorch.key.txt.gz")
+    for name, path in OTHER_SETS.items():
+        common.answer(nlp, read_corpus(path), ANSWERS / f"{name}.bundled.key.txt.gz")
+    scores: Keys = {}
+    for record in records:
+        senses = nlp(with_given_targets(nlp, record))._.senses
+        scores |= instance_keys(
+            record, Coverage((s.ranges, str(s.score)) for s in senses if s.alternatives)
+        )
+    common.write_lines(SCORES, format_keys(scores))
+    held_out = split_semcor(read_corpus(ASSETS / "semcor.zip"))[1]
+    for name, corpus in {"ALL": records, "semcor-held-out": held_out}.items():
+        docs = (nlp(record.text) for record in corpus)
         lines = (json.dumps([(s.ranges, s.key) for s in doc._.senses]) + "\n" for doc in docs)
-        write(raw_path(corpus, pipeline), lines)
+        common.write_lines(ANSWERS / f"{name}.raw.jsonl.gz", lines)
     rescore()
 
 
 @app.command()
 def rescore() -> None:
-    corpora = read_corpora()
-    instances = [item for record in corpora["ALL"] for item in record.instances]
-    groups: dict[str, Keys] = {}
-    for item in instances:
-        for group in ("ALL", item.id.split(".")[0], str(item.pos)):
-            groups.setdefault(group, {})[item.id] = item.keys
-    groups["without semeval2007"] = {
-        name: keys for name, keys in groups["ALL"].items() if name not in groups["semeval2007"]
+    records, semcor = common.read_all(), list(read_corpus(ASSETS / "semcor.zip"))
+    gold, instances = gold_of(records), [item for record in records for item in record.instances]
+    ours = {p.name.split(".")[1]: read_keys(p) for p in sorted(ANSWERS.glob("ALL.*.key.txt.gz"))}
+    theirs = {name: read_keys(ASSETS / f"{file}.ALL.key.txt") for name, file in PUBLISHED.items()}
+    first, seen = ours["first-sense"], {key for keys in gold_of(semcor).values() for key in keys}
+    rare = {name: keys for name, keys in gold.items() if first[name][0] not in keys}
+    groups = {
+        "ALL": gold,
+        "Without semeval2007": subset(gold, (k for k in gold if not k.startswith("semeval2007"))),
+        **{name: subset(gold, (k for k in gold if k.startswith(name))) for name in SETS},
+        **{tag: subset(gold, (i.id for i in instances if i.pos == tag)) for tag in POS_TAGS},
+        "Not the first sense": rare,
+        "Never in SemCor": {name: keys for name, keys in gold.items() if seen.isdisjoint(keys)},
+        "Both": {name: keys for name, keys in rare.items() if seen.isdisjoint(keys)},
     }
-    systems = [read_keys(ANSWERS / f"ALL.{name}.key.txt.gz") for name in ("bundled", "first-sense")]
-    print("Given targets: instances, F1 of the bundled model, F1 of the first sense")
-    for group, gold in sorted(groups.items()):
-        print(f"  {group:20} {len(gold):5}", *(f"{score(gold, s).f1:5.1f}" for s in systems))
-    for corpus, pipeline in RAW_RUNS:
-        print(f"Raw text: {corpus} after {pipeline}")
-        rescore_raw(corpora[corpus], raw_path(corpus, pipeline))
+    table: list[list[Any]] = [["", "Instances", *ours, *theirs]]
+    for name, group in groups.items():
+        table.append(
+            [name, f"{len(group):,}", *(score(group, k).f1 for k in (ours | theirs).values())]
+        )
+    print_table("F1, given lemmas and parts of speech", table)
+    for name, path in OTHER_SETS.items():
+        found = score(gold_of(read_corpus(path)), read_keys(ANSWERS / f"{name}.bundled.key.txt.gz"))
+        print(f"{name}: F1 {found.f1:.1f} on {found.n_instances:,}")
+
+    scores, right = confidence()
+    bins = np.minimum(scores * N_BINS, N_BINS - 1).astype(int)
+    error = abs(np.bincount(bins, scores - right)).sum() / len(scores)
+    print(f"Expected calibration error on {len(scores):,} ambiguous words: {error:.3f}")
+    for threshold in (0.5, 0.7, 0.9):
+        kept = scores >= threshold
+        print(f"  threshold {threshold}: keeps {kept.mean():.1%}, {right[kept].mean():.1%} right")
+    for name, corpus in {"ALL": records, "semcor-held-out": split_semcor(semcor)[1]}.items():
+        print(f"Raw text: {name}")
+        rescore_raw(corpus, ANSWERS / f"{name}.raw.jsonl.gz")
+
+
+def confidence() -> tuple[np.ndarray, np.ndarray]:
+    """Each ambiguous instance's score, and whether its answer is right."""
+    gold, answers = (
+        read_keys(ASSETS / "ALL.gold.key.txt"),
+        read_keys(ANSWERS / "ALL.bundled.key.txt.gz"),
+    )
+    rows = [(float(value), answers[k][0] in gold[k]) for k, (value,) in read_keys(SCORES).items()]
+    scores, right = np.array(rows).T
+    return scores, right
 
 
 def rescore_raw(records: list[Record], path: Path) -> None:
@@ -85,7 +115,7 @@ def rescore_raw(records: list[Record], path: Path) -> None:
         coverage = Coverage(json.loads(line))
         answers |= instance_keys(record, coverage)
         tally.add(record, coverage)
-    gold = {item.id: item.keys for record in records for item in record.instances}
+    gold = gold_of(records)
     print(f"  recall {score(gold, answers, credit=any_credit).recall:.1f} of {len(gold)}")
     for kinds in (["function"], ["auxiliary"], ["name"], ["function", "auxiliary", "name"]):
         if all(tally.total[kind] for kind in kinds):

@@ -25,7 +25,7 @@ from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import score
 from spacy_wsd.inventory.lexicon import read_gloss
 from spacy_wsd.pipeline.bundled import bundled_inventory
-from spacy_wsd.training.distillation.definitions import HOLD_OUT_EVERY
+from spacy_wsd.training.definitions import HOLD_OUT_EVERY
 
 FOLDER = ANSWERS / "adapting"
 N_TERMS, N_SENTENCES = 10_000, 200

@@ -91,7 +91,7 @@ def words_per_cpu_second(nlp: Language, texts: Sequence[str]) -> float:
     return sum(len(text.split()) for text in texts) / (time.process_time() - start)
 
 
-def load(model: Path, gpu_id: int = -1) -> Language:
+def load(model: Path | str, gpu_id: int = -1) -> Language:
     torch.set_num_threads(1)
     if gpu_id >= 0:
         spacy.require_gpu(gpu_id)

@@ -1,120 +1,99 @@
-"""Speed and memory of the bundled model beside en_core_web_sm, on ALL's text and one thread.
+"""Speed and memory beside en_core_web_sm, Lesk and BERT-base, in one run on ALL's text.
 
-Each measurement gets a new process. Run it on an otherwise idle Linux machine.
+Each measurement gets a new process. Run it on an otherwise idle Linux machine with two cores.
 """
 
 import json
 import os
-import platform
 import resource
 import statistics
 import subprocess
 import sys
 import time
-from itertools import cycle, islice, pairwise
+from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from spacy.language import Language
-
-    from spacy_wsd.corpora.records import Record
-
-CORPUS = Path(__file__).parent.parent / "assets" / "ALL.data.xml"
-PIPELINES = ("wsd_tagger", "en_core_web_sm")
+HERE = Path(__file__).parent
 SENTENCE = "They called the wedding off and sat on the bank of the river."
-N_ROUNDS = 3
+# How many of ALL's words each system tags; the slow ones would take hours over all of them.
+N_WORDS = {
+    "onnx": 30_000,
+    "pytorch": 30_000,
+    "en_core_web_sm": 30_000,
+    "lesk": 30_000,
+    "bi-encoder": 3_000,
+    "cross-encoder": 60,
+}
+N_SENTENCES = 30
+
+Tag = Callable[[list[str]], Any]
 
 
-def load(name: str) -> "Language":
+def load(name: str) -> Tag:
     import spacy
 
-    if name == "wsd_tagger":
+    if name in ("onnx", "pytorch"):
         nlp = spacy.blank("en")
-        nlp.add_pipe(name)
-    else:
+        nlp.add_pipe("wsd_tagger", config={"model": {"tok2vec": {"onnx": name == "onnx"}}})
+    elif name == "en_core_web_sm":
         nlp = spacy.load(name)
-    nlp(SENTENCE)
-    return nlp
+    else:
+        import stand_ins
+
+        return stand_ins.SYSTEMS[name]()
+    return lambda texts: [len(doc) for doc in nlp.pipe(texts)]
 
 
-def records() -> list["Record"]:
-    from spacy_wsd.corpora.unified import read_unified
-
-    return list(read_unified(CORPUS))
-
-
-def start_up(name: str) -> dict[str, float]:
-    start = time.perf_counter()
+def measure(name: str) -> dict[str, float]:
+    """One pass over text that the process has not seen, so that no cache is warm."""
     import spacy  # noqa: F401
 
-    imported = time.perf_counter()
-    load(name)
-    return {"import_spacy_s": imported - start, "first_sentence_s": time.perf_counter() - imported}
+    start = time.perf_counter()
+    tag = load(name)
+    tag([SENTENCE])
+    figures = {"first_sentence_s": time.perf_counter() - start}
+
+    from spacy_wsd.corpora.unified import read_unified
+
+    texts, room = [], N_WORDS[name]
+    for record in read_unified(HERE.parent / "assets" / "ALL.data.xml"):
+        parts = [record.text[a:b] for a, b in pairwise([*record.sentence_starts, None])]
+        if kept := [part for part in parts if (room := room - len(part.split())) >= 0]:
+            texts.append("".join(kept))
+    n_words = sum(len(text.split()) for text in texts)
+    wall, cpu = time.perf_counter(), time.process_time()
+    tag(texts)
+    figures["words_per_s"] = n_words / (time.perf_counter() - wall)
+    figures["words_per_cpu_s"] = n_words / (time.process_time() - cpu)
+    latencies = []
+    for _ in range(min(N_SENTENCES, N_WORDS[name] // 60)):
+        start = time.perf_counter()
+        tag([SENTENCE])
+        latencies.append(1000 * (time.perf_counter() - start))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    return figures | {"sentence_ms": statistics.median(latencies), "peak_mb": peak}
 
 
-def throughput(name: str, unit: str) -> dict[str, float]:
-    """One pass over text that the process has not seen, so that no cache is warm."""
-    nlp = load(name)
-    texts = [
-        record.text[start:end]
-        for record in records()
-        for start, end in pairwise(
-            [*(record.sentence_starts if unit == "sentences" else [0]), None]
-        )
-    ]
-    start_time = time.process_time()
-    for _ in nlp.pipe(texts):
-        pass
-    seconds = time.process_time() - start_time
-    return {"words_per_cpu_s": sum(len(text.split()) for text in texts) / seconds}
-
-
-def long_document(n_words: str) -> dict[str, float]:
-    nlp = load("wsd_tagger")
-    words = [word for record in records() for word in record.text.split()]
-    text = " ".join(islice(cycle(words), int(n_words)))
-    start = time.process_time()
-    last = nlp(text)._.senses[-1]
-    return {
-        "cpu_s": time.process_time() - start,
-        "peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6,
-        "characters_after_last_sense": len(text) - last.ranges[-1][1],
-    }
-
-
-def measure(*task: str) -> dict[str, float]:
-    print(*task, file=sys.stderr)
-    one_thread = dict.fromkeys(["OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    command = [sys.executable, __file__, *task]
-    return json.loads(subprocess.check_output(command, env=os.environ | one_thread))
-
-
-def compare(task: str, *args: str) -> dict[str, dict[str, float]]:
-    """Medians of some rounds, in each of which the pipelines take turns."""
-    rounds = [{name: measure(task, name, *args) for name in PIPELINES} for _ in range(N_ROUNDS)]
-    return {
-        name: {key: statistics.median(r[name][key] for r in rounds) for key in rounds[0][name]}
-        for name in PIPELINES
-    }
+def in_new_process(name: str, n_threads: int) -> dict[str, float]:
+    print(name, n_threads, file=sys.stderr)
+    variables = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
+    env = os.environ | dict.fromkeys(variables, str(n_threads))
+    found = json.loads(subprocess.check_output([sys.executable, __file__, name], env=env))
+    return {key: round(value, 2) for key, value in found.items()}
 
 
 def main() -> None:
-    report: dict[str, Any] = {"machine": f"{platform.machine()}, {os.cpu_count()} cores"}
-    for unit in ("documents", "sentences"):
-        result = compare("throughput", unit)
-        ours, theirs = (result[name]["words_per_cpu_s"] for name in PIPELINES)
-        report[unit] = result | {"ratio": ours / theirs}
-    report["start_up"] = compare("start_up")
-    sizes = {n_words: measure("long_document", n_words) for n_words in ("10000", "100000")}
-    report["long_document"] = sizes | {"ratio": sizes["100000"]["cpu_s"] / sizes["10000"]["cpu_s"]}
-    rounded = json.loads(json.dumps(report), parse_float=lambda text: round(float(text), 2))
-    print(json.dumps(rounded, indent=2))
+    report = {}
+    for name in N_WORDS:
+        report[name] = in_new_process(name, 1)
+        report[name]["words_per_s_on_two_cores"] = in_new_process(name, 2)["words_per_s"]
+    for figures in report.values():
+        ratio = figures["words_per_cpu_s"] / report["en_core_web_sm"]["words_per_cpu_s"]
+        figures["ratio"] = float(f"{ratio:.3g}")
+    (HERE / "speed.json").write_text(json.dumps(report, indent=2) + "\n")
 
 
 if __name__ == "__main__":
-    if len(sys.argv) == 1:
-        main()
-    else:
-        tasks: dict[str, Any] = {f.__name__: f for f in (start_up, throughput, long_document)}
-        print(json.dumps(tasks[sys.argv[1]](*sys.argv[2:])))
+    print(json.dumps(measure(sys.argv[1]))) if len(sys.argv) > 1 else main()

@@ -13,6 +13,7 @@ from .build import build
 from .common import say
 from .compact import compact
 from .convert import convert
+from .definitions import learn_definitions
 from .distill import distill
 from .evaluate import evaluate
 from .explain import explain

@@ -25,14 +25,11 @@ def distill(
     steps: Annotated[int, typer.Option(min=1)] = Recipe.steps,
     batch_words: Annotated[int, typer.Option(min=1)] = Recipe.batch_words,
     learn_rate: Annotated[float, typer.Option(min=0)] = Recipe.learn_rate,
-    definition_steps: Annotated[
-        int, typer.Option(min=0, help="For the encoder that glossaries need; 0 leaves it out.")
-    ] = Recipe.definition_steps,
     n_process: Annotated[int, typer.Option(min=1, help="For preparing the texts.")] = 2,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Train a small tagger to answer as a large one does. A rerun goes on from its checkpoint."""
     files = text_files(texts)
-    recipe = Recipe(encoder, Recipe.window, steps, batch_words, learn_rate, definition_steps)
+    recipe = Recipe(encoder, Recipe.window, steps, batch_words, learn_rate)
     best = loop.distill(load_pipeline(teacher, gpu_id)[1], files, dev, output, recipe, n_process)
     say(f"The best student is {best}.")

@@ -53,8 +53,8 @@ def with_glossary(model: SenseModel, senses: Senses, path: Path, *, alone: bool)
     terms = read_glossary(path)
     if not senses.definitions:
         raise WsdError(
-            "This model has no definition encoder, so it can't take a glossary. The bundled "
-            "model has one, and so have those fine-tuned from it or made by `spacy-wsd distill`."
+            "This model has no definition encoder, so it can't take a glossary. Use the bundled "
+            "model, or add one with `spacy-wsd learn-definitions`."
         )
     name = f"glossary:{path.name.partition('.')[0]}"
     linked = link_glossary(senses.inventory, name, terms, alone=alone)

@@ -76,6 +76,8 @@ def keys_of(name, prefix=""):
 @pytest.mark.external
 def test_real_files_agree_with_their_twins():
     ufsac, unified = keys_of("ufsac-semeval2007task17.xml"), keys_of("ALL.data.xml", "semeval2007")
-    differences = [ours < theirs for ours, theirs in zip(ufsac, unified, strict=True) if ours != theirs]
+    differences = [
+        ours < theirs for ours, theirs in zip(ufsac, unified, strict=True) if ours != theirs
+    ]
     assert differences == [False, True, True, True, True]  # docs/formats.md explains them
     assert keys_of("semcor3.0-br-a01.naf") == keys_of("semcor-sgml-br-a01")

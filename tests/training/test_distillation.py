@@ -25,7 +25,6 @@ def distill(cli, teacher, prepared, tiny_bert, tmp_path):
     def run(output, *texts):
         options = ["--dev", prepared / "train.spacy", "--encoder", tiny_bert, "--steps", 200]
         options += ["--learn-rate", 0.01, "--batch-words", 80, "--n-process", 1]
-        options += ["--definition-steps", 200]
         texts = texts or [tmp_path / "text.txt"]
         return cli("distill", teacher, *texts, "--output", tmp_path / output, *options)
 
@@ -68,9 +67,9 @@ def test_tuning_moves_the_gloss_encoder(teacher, tiny_bert):
     assert not torch.allclose(tuned.state_dict()[name], first.state_dict()[name], atol=1e-3)
 
 
-def test_the_student_places_a_definition_by_its_synset(distill, tmp_path):
-    assert distill("run")[0] == 0
-    student = spacy.load(tmp_path / "run" / "model-best")
+def test_a_definition_encoder_finds_its_synsets(cli, teacher, tmp_path):
+    assert cli("learn-definitions", teacher, tmp_path / "run", "--steps", 200)[0] == 0
+    student = spacy.load(tmp_path / "run")
     inventory, rows = sense_pipe(student).inventory, ["lemma,pos,id,definition"]
     for i, key in enumerate(["bank%1:17:01::", "bank%1:14:00::"]):
         wn_id = inventory.facts(inventory.sense_ids[key]).wn_id

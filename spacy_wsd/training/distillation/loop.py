@@ -16,16 +16,12 @@ from tqdm import tqdm
 
 from ...corpora.reader import create_reader
 from ...errors import WsdError
-from ...inventory.lexicon import open_wordnet
 from ...models.bridge import network_of
 from ...models.encoders import encoder_shim
-from ...models.glosses import read_definitions
 from ...models.shim import ModuleShim, module_shims
 from ...networks.tagger import Tagger
-from ...networks.weights import Packed
 from ...pipeline.component import SenseTagger
 from ..checkpoints import RunFolder
-from .definitions import train_definition_encoder
 from .lessons import Lesson, Preparer, prepare_lessons, widen
 from .objective import label, student_losses
 
@@ -40,7 +36,6 @@ class Recipe:
     steps: int = 18_000
     batch_words: int = 9000
     learn_rate: float = 0.0005
-    definition_steps: int = 1500
     seed: int = 0
 
 
@@ -63,15 +58,7 @@ def distill(
             on_gpu=ours.device.type == "cuda",
         )
         options = {"batch_words": recipe.batch_words, "n_process": n_process, "seed": recipe.seed}
-        if recipe.definition_steps:
-            open_wordnet(teacher.inventory.lexicon)  # if it is missing, say so before the work
-        if run.progress.step < recipe.steps:
-            teach(teacher, nlp, prepare_lessons(preparer, files, **options), dev, run, recipe)
-        if recipe.definition_steps:
-            best = run.checkpoint(run.progress.best_step) / "wsd_tagger"
-            add_definition_encoder(_tagger(nlp).from_disk(best), recipe)
-            _tagger(nlp).to_disk(best)
-        run.finish()
+        teach(teacher, nlp, prepare_lessons(preparer, files, **options), dev, run, recipe)
     return run.best_model
 
 
@@ -151,19 +138,7 @@ def teach(
             tqdm.write(f"step {step}  wsd_f {score:.4f}  {'  '.join(means)}", file=sys.stderr)
             run.save(nlp, step, score)
             totals.clear()
-
-
-def add_definition_encoder(student: SenseTagger, recipe: Recipe) -> None:
-    module, cosine = train_definition_encoder(
-        _encoder_shim(student).module,
-        network_of(student.model).synsets.table.weight.detach(),
-        student.inventory,
-        read_definitions(student.inventory),
-        pretrained=recipe.encoder,
-        steps=recipe.definition_steps,
-    )
-    tqdm.write(f"Held-out definitions reach a cosine of {cosine:.3f}.", file=sys.stderr)
-    student.set_definition_encoder(Packed.of(module, quantise=True))
+    run.finish()
 
 
 def _tagger(nlp: Language) -> SenseTagger:

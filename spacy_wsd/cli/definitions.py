@@ -1,0 +1,27 @@
+"""`spacy-wsd learn-definitions`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..files import staged
+from ..training.definitions import add_definition_encoder
+from .common import GpuOption, check_new_folder, load_pipeline, say
+
+
+def learn_definitions(
+    model: Annotated[str, typer.Argument(help="A trained pipeline's name or folder.")],
+    output: Annotated[Path, typer.Argument(help="A new folder.")],
+    steps: Annotated[int, typer.Option(min=1)] = 1000,
+    batch_size: Annotated[int, typer.Option(min=1)] = 96,
+    gpu_id: GpuOption = -1,
+) -> None:
+    """Copy a pipeline, adding the encoder that glossaries and other wordnets need."""
+    check_new_folder(output)
+    nlp, tagger = load_pipeline(model, gpu_id)
+    name = nlp.get_pipe_config(tagger.name)["model"].get("tok2vec", {}).get("name", "")
+    cosine = add_definition_encoder(tagger, name, steps=steps, batch_size=batch_size)
+    with staged(output) as partial:
+        nlp.to_disk(partial)
+    say(f"Wrote {output}. Held-out definitions reach a cosine of {cosine:.3f}.")
