@@ -3,20 +3,24 @@
 import json
 import logging
 import os
+import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import spacy
 import torch
-from spacy.util import load_model_from_config
 from tqdm import tqdm
 
 from ..errors import WsdError
+from ..files import staged
 from .inputs import Reader
 from .parts import describe_files, open_parts
 from .shards import Shard, ShardTagger, make_shards
 from .worker import Worker
+
+_MODEL = "model"  # a copy for the workers, in the folder of parts
 
 
 def run_on_ray(
@@ -43,8 +47,14 @@ def run_on_ray(
     with open_parts(output, job) as parts:
         folder = parts.folder
         if left := [shard for shard in shards if not (folder / f"{shard.number}.part").exists()]:
+            if not (folder / _MODEL).exists():
+                with staged(folder / _MODEL) as partial:
+                    worker.nlp.to_disk(partial)
+            arguments = worker.tagger.name, worker.tagger.cfg, reader, folder, suffix
             with _connect(address) as ray:
-                _tag_shards(ray, worker, (reader, folder, suffix), left, n_workers)
+                _tag_shards(ray, arguments, left, n_workers)
+        for leftover in (folder / "shards").glob(".*"):  # of killed workers
+            shutil.rmtree(leftover)
         for shard in shards:
             found = json.loads((folder / f"{shard.number}.part").read_text())
             report(found["n_records"], found["problems"])
@@ -82,16 +92,13 @@ def _connect(address: str | None) -> Iterator[Any]:
 
 
 def _tag_shards(
-    ray: Any, worker: Worker, job: tuple[Any, ...], shards: list[Shard], n_workers: int | None
+    ray: Any, arguments: tuple[Any, ...], shards: list[Shard], n_workers: int | None
 ) -> None:
     n_cores = int(ray.cluster_resources().get("CPU", 1))
-    model = ray.put(
-        (worker.nlp.config, worker.nlp.to_bytes(), worker.tagger.name, worker.tagger.cfg)
-    )
     rows = [{"shard": json.dumps(shard, default=str)} for shard in shards]
     done = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
         _Actor,
-        fn_constructor_args=([model], job),
+        fn_constructor_args=arguments,
         compute=ray.data.ActorPoolStrategy(
             size=min(n_workers or n_cores, n_cores, len(rows)), max_tasks_in_flight_per_actor=2
         ),
@@ -105,15 +112,14 @@ def _tag_shards(
 class _Actor:
     """Loads the model once. If it dies, Ray gives its shard to another, which writes it anew."""
 
-    def __init__(self, model: list[Any], job: tuple[Any, ...]) -> None:
-        import ray
-
+    def __init__(
+        self, name: str, settings: dict[str, Any], reader: Reader, folder: Path, suffix: str
+    ) -> None:
         torch.set_num_threads(1)
-        config, weights, name, settings = ray.get(model[0])
-        nlp = load_model_from_config(config).from_bytes(weights)
+        nlp = spacy.load(folder / _MODEL)
         tagger: Any = nlp.get_pipe(name)
         tagger.cfg.update(settings)
-        self._tag = ShardTagger(Worker(nlp, tagger, keeps_docs=False), *job)
+        self._tag = ShardTagger(Worker(nlp, tagger, keeps_docs=False), reader, folder, suffix)
 
     def __call__(self, row: dict[str, str]) -> dict[str, str]:
         number, path, start, end = json.loads(row["shard"])

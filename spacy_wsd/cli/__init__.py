@@ -38,6 +38,7 @@ for command in (
     convert,
     build,
     distill,
+    learn_definitions,
     compact,
 ):
     app.command()(command)

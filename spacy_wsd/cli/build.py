@@ -59,7 +59,7 @@ def _in_language(
         nlp.vocab.strings.add(string)
     nlp.vocab.vectors = source.vocab.vectors
     for name, component in source.pipeline:
-        config = dict(source.get_pipe_config(name))
+        config = dict(source.config.interpolate()["components"][name])
         config |= {"lexicon": lexicon} if component is tagger else {}
         copy = nlp.add_pipe(config.pop("factory"), name, config=config)
         if hasattr(component, "to_bytes"):
