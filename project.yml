@@ -1,7 +1,7 @@
 title: spacy-wsd
 description: >
-  Train, evaluate and package the sense tagger. Override a variable after the folder, as in
-  `spacy project run train . --vars.gpu 0`.
+  Train, evaluate and package the sense taggers, and rebuild the papers' tables. Override a
+  variable after the folder, as in `spacy project run train . --vars.gpu 0`.
 
 vars:
   # The run's name, and its folder under training/. A changed config needs a new name.
@@ -10,11 +10,17 @@ vars:
   gpu: -1
   package_name: wsd_tagger
   package_version: 0.1.0
+  # For the multilingual BLSTM: any pipeline folder whose word vectors the languages share.
+  vectors: corpus/multilingual-vectors
+  german: odenet:1.4
   # Each source is a URL, or the path of a copy that you already have.
   semcor: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora/semcor.zip
   wordnet: https://github.com/omwn/omw-data/releases/download/v2.0/omw-en-2.0.tar.xz
-  # A folder with ALL/ and semeval2007/ in it.
+  # These are folders. test_sets has ALL/ and semeval2007/ in it.
   test_sets: https://raw.githubusercontent.com/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets
+  coarse: https://raw.githubusercontent.com/alvations/pywsd/7337f11818af689b3ce0d4d46b64c99f2d9dc9b4/pywsd/data/semeval2007_coarse_grain_wsd
+  hard: https://raw.githubusercontent.com/SapienzaNLP/wsd-hard-benchmark/74ff055519b3c426330df9974a6603a0e638a3db
+  nltk: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora
 
 directories: [assets, corpus, training, packages]
 
@@ -37,9 +43,42 @@ assets:
     description: The five all-words sets of the same framework
   - dest: assets/ALL.gold.key.txt
     url: ${vars.test_sets}/ALL/ALL.gold.key.txt
+  - dest: assets/eng-coarse-all-words.xml
+    url: ${vars.coarse}/eng-coarse-all-words.xml
+    description: SemEval-2007 task 7 (Navigli, Litkowski and Hargraves 2007)
+  - dest: assets/dataset21.test.key
+    url: ${vars.coarse}/dataset21.test.key
+  # `spacy project assets --extra` also fetches these.
+  - dest: assets/ALLamended.data.xml
+    url: ${vars.hard}/wsd_hard_benchmark/ALLamended/ALLamended.data.xml
+    description: ALL with corrected labels (Maru et al. 2022, CC BY-NC 4.0), for evaluation only
+    extra: true
+  - dest: assets/ALLamended.gold.key.txt
+    url: ${vars.hard}/wsd_hard_benchmark/ALLamended/ALLamended.gold.key.txt
+    extra: true
+  - dest: assets/framenet_v17.zip
+    url: ${vars.nltk}/framenet_v17.zip
+    description: Unlabelled text for distillation, as are the next three
+    extra: true
+  - dest: assets/masc_tagged.zip
+    url: ${vars.nltk}/masc_tagged.zip
+    extra: true
+  - dest: assets/state_union.zip
+    url: ${vars.nltk}/state_union.zip
+    extra: true
+  - dest: assets/gutenberg.zip
+    url: ${vars.nltk}/gutenberg.zip
+    extra: true
 
 workflows:
   train: [check-assets, inventory, glosses, corpus, fit, evaluate]
+  raganato: [check-assets, inventory, corpus, coarse, raganato-tables]
+  hatori: [check-assets, inventory, corpus, brown, hatori-tables]
+  accurate: [check-assets, inventory, corpus, base-glosses, teacher, teacher-wheel]
+  distill: [check-assets, inventory, corpus, base-glosses, teacher, unlabelled, student]
+  multilingual:
+    [check-assets, inventory, corpus, lexicons, multilingual-glosses, multilingual-fit, languages]
+  multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
 commands:
   - name: check-assets
@@ -86,9 +125,9 @@ commands:
       - python scripts/ship.py package training/${vars.name}/model-best packages ${vars.package_name} ${vars.package_version}
 
   - name: bundle
-    help: Make the trained model the one inside spacy_wsd
+    help: Add a definition encoder to the trained model, calibrate it, and put it inside spacy_wsd
     script:
-      - python scripts/ship.py bundle training/${vars.name}/model-best spacy_wsd/bundled
+      - python scripts/ship.py bundle training/${vars.name}/model-best corpus/dev spacy_wsd/bundled --gpu-id ${vars.gpu}
 
   - name: demo
     help: Train a small tagger on assets/sample, with nothing to download
@@ -98,3 +137,97 @@ commands:
       - python -m spacy_wsd train configs/demo.cfg --output training/demo
       - python -m spacy_wsd evaluate assets/sample/dev.jsonl --model training/demo/model-best
       - python -m spacy_wsd tag --model training/demo/model-best --text "We caught a bass from the muddy bank of the river."
+
+  - name: coarse
+    help: Rewrite the coarse-grained test set in the unified format
+    script:
+      - python scripts/make_coarse.py assets corpus
+    deps: [assets/eng-coarse-all-words.xml, assets/dataset21.test.key]
+    outputs: [corpus/coarse.data.xml, corpus/coarse.gold.key.txt]
+
+  - name: raganato-tables
+    help: Train the rows of Raganato et al. that are not done yet, and print Tables 1 and 2
+    script:
+      - python benchmarks/raganato.py run --gpu-id ${vars.gpu}
+      - python benchmarks/raganato.py rescore training/raganato/results
+
+  - name: brown
+    help: Split SemCor into Brown-1, Brown-2 and a development set
+    script:
+      - python scripts/make_brown.py assets corpus/brown
+    deps: [assets/semcor.zip]
+    outputs: [corpus/brown]
+
+  - name: hatori-tables
+    help: Train the models of Hatori et al. that are not done yet, and print Tables 2 and 3
+    script:
+      - python benchmarks/hatori.py run --gpu-id ${vars.gpu}
+      - python benchmarks/hatori.py rescore training/hatori/results
+
+  - name: base-glosses
+    help: Embed every synset's gloss with the teacher's encoder
+    script:
+      - python -m spacy_wsd wordnet embed corpus/inventory --encoder sentence-transformers/all-mpnet-base-v2 --output corpus/glosses-base.safetensors --gpu-id ${vars.gpu}
+    deps: [corpus/inventory]
+    outputs: [corpus/glosses-base.safetensors]
+
+  - name: teacher
+    help: Train configs/accurate.cfg, and score it
+    script:
+      - python -m spacy_wsd train configs/accurate.cfg --output training/accurate --gpu-id ${vars.gpu}
+      - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/accurate/model-best --gpu-id ${vars.gpu}
+
+  - name: teacher-wheel
+    help: Make a wheel of the teacher, under packages/
+    script:
+      - python scripts/ship.py package training/accurate/model-best packages wsd_accurate ${vars.package_version}
+
+  - name: unlabelled
+    help: Gather unlabelled text that shares nothing with the test sets
+    script:
+      - python scripts/make_unlabelled.py assets corpus/unlabelled
+    deps: [assets/framenet_v17.zip, assets/masc_tagged.zip, assets/state_union.zip, assets/gutenberg.zip]
+    outputs: [corpus/unlabelled]
+
+  - name: student
+    help: Distil the teacher into a model of the bundled one's size, and score it
+    script:
+      - python -m spacy_wsd distill training/accurate/model-best corpus/train corpus/unlabelled --dev corpus/dev --output training/student --gpu-id ${vars.gpu}
+      - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/student/model-best --gpu-id ${vars.gpu}
+
+  - name: lexicons
+    help: Download the four languages' lexicons, unless they are installed
+    script:
+      - python -m spacy_wsd wordnet install omw-it:2.0
+      - python -m spacy_wsd wordnet install omw-fr:2.0
+      - python -m spacy_wsd wordnet install omw-es:1.4
+      - python -m spacy_wsd wordnet install ${vars.german}
+
+  - name: multilingual-glosses
+    help: Rank senses by their synsets' counts, and embed the glosses with the multilingual encoder
+    script:
+      - python -m spacy_wsd wordnet compile omw-en:2.0 --by-counts --output corpus/inventory-by-counts
+      - python -m spacy_wsd wordnet embed corpus/inventory-by-counts --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --output corpus/glosses-multilingual.safetensors --gpu-id ${vars.gpu}
+    deps: [corpus/inventory]
+    outputs: [corpus/inventory-by-counts, corpus/glosses-multilingual.safetensors]
+
+  - name: multilingual-fit
+    help: Train configs/multilingual.cfg on SemCor
+    script:
+      - python -m spacy_wsd train configs/multilingual.cfg --output training/multilingual --gpu-id ${vars.gpu}
+
+  - name: languages
+    help: Build training/multilingual-it and its three siblings, unless they are there
+    script:
+      - python scripts/build_languages.py training/multilingual omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}
+
+  - name: word-vectors
+    help: Make shared word vectors for the words of SemCor and of assets/semeval2013-*.data.xml
+    script:
+      - python scripts/make_word_vectors.py ${vars.vectors} corpus/train/semcor.spacy corpus/dev/semcor-held-out.spacy corpus/dev/semeval2007.spacy assets/semeval2013-it.data.xml assets/semeval2013-fr.data.xml assets/semeval2013-de.data.xml assets/semeval2013-es.data.xml
+
+  - name: blstm-languages
+    help: Train the BLSTM over those vectors, and build its four pipelines
+    script:
+      - python -m spacy_wsd train configs/blstm.cfg --output training/multilingual-blstm --paths.train corpus/train/semcor.spacy --paths.dev corpus/dev --paths.vectors ${vars.vectors} --components.wsd_tagger.multilingual true --gpu-id ${vars.gpu}
+      - python scripts/build_languages.py training/multilingual-blstm omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}

@@ -18,6 +18,11 @@ DIGESTS = {
     "ALL.data.xml": "e0456334aae474b1ce34c409a4c49dbf",
     "ALL.gold.key.txt": "71f6cd64c285b29442928f07b7679c2b",
 }
+# Only some workflows need these, so they are checked if they are there.
+OPTIONAL = {
+    "eng-coarse-all-words.xml": "0a6080e6ced89d1400ef21e8f8757a5e",
+    "dataset21.test.key": "60182208a0c4987c6dec7562d4086082",
+}
 _UNREADABLE = (EOFError, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile, zlib.error)
 
 
@@ -53,14 +58,17 @@ def problem(path: Path, expected: str) -> str | None:
 
 
 def main(folder: Path) -> None:
-    found = {name: problem(folder / name, expected) for name, expected in DIGESTS.items()}
+    digests = DIGESTS | {
+        name: value for name, value in OPTIONAL.items() if (folder / name).exists()
+    }
+    found = {name: problem(folder / name, expected) for name, expected in digests.items()}
     problems = [f"{folder / name} {text}" for name, text in found.items() if text]
     if problems:
         sys.exit(
             f"error: {'; '.join(problems)}. Delete any bad file and run `spacy project assets`, "
             f"or put your own copy in {folder}."
         )
-    print(f"All {len(DIGESTS)} assets hold the expected data.")
+    print(f"All {len(digests)} assets hold the expected data.")
 
 
 if __name__ == "__main__":

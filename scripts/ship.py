@@ -9,6 +9,13 @@ import typer
 from spacy.cli.package import package as spacy_package
 from spacy.language import Language
 
+from spacy_wsd.cli.common import use_gpu
+from spacy_wsd.corpora.formats import read_corpus
+from spacy_wsd.corpora.reader import corpus_files
+from spacy_wsd.pipeline.bundled import MODEL_CONFIG
+from spacy_wsd.training.calibration import calibrate
+from spacy_wsd.training.definitions import add_definition_encoder
+
 ROOT = Path(__file__).parent.parent
 
 app = typer.Typer(add_completion=False)
@@ -43,8 +50,14 @@ def package(model: Path, output: Path, name: str, version: str) -> None:
 
 
 @app.command()
-def bundle(model: Path, output: Path) -> None:
-    load_compact(model).get_pipe("wsd_tagger").to_disk(output)
+def bundle(model: Path, dev: Path, output: Path, gpu_id: int = -1) -> None:
+    """Add a definition encoder, fit the scores to the corpora in `dev`, and store the component."""
+    use_gpu(gpu_id)
+    nlp = load_compact(model)
+    tagger = nlp.get_pipe("wsd_tagger")
+    add_definition_encoder(tagger, MODEL_CONFIG["tok2vec"]["name"])
+    calibrate(nlp, tagger, map(read_corpus, corpus_files(dev)))
+    tagger.to_disk(output)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,8 @@ from spacy_wsd.corpora.records import Instance, Record, Senseless
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
+# finetune.cfg starts from the bundled model, so it can't be shrunk. The docs' examples run it.
+SMALL_CONFIGS = sorted({path.stem for path in (ROOT / "configs").glob("*.cfg")} - {"finetune"})
 
 # [word|key] is an instance, whose parts share their key; [word|] has no sense.
 MARKED = [

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from helpers import RECORDS, ROOT, TEXTS, gold_keys
+from helpers import RECORDS, SMALL_CONFIGS, TEXTS, gold_keys
 from thinc.compat import has_cupy_gpu
 
 pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and the `gpu` extra")
@@ -28,7 +28,7 @@ def keys(docs):
     return [[(sense["text"], sense["key"]) for sense in senses] for senses in docs]
 
 
-@pytest.mark.parametrize("name", [path.stem for path in sorted((ROOT / "configs").glob("*.cfg"))])
+@pytest.mark.parametrize("name", SMALL_CONFIGS)
 def test_a_config_trains_on_a_gpu_and_predicts_on_both(name, load_small, tmp_path):
     load_small(f"{name}+en_core_web_sm").to_disk(tmp_path / "config.cfg")
     run("spacy", "train", tmp_path / "config.cfg", "--output", tmp_path, "--gpu-id", 0)

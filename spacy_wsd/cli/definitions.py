@@ -6,15 +6,15 @@ from typing import Annotated
 import typer
 
 from ..files import staged
-from ..training.definitions import add_definition_encoder
+from ..training.definitions import BATCH_SIZE, STEPS, add_definition_encoder
 from .common import GpuOption, check_new_folder, load_pipeline, say
 
 
 def learn_definitions(
     model: Annotated[str, typer.Argument(help="A trained pipeline's name or folder.")],
     output: Annotated[Path, typer.Argument(help="A new folder.")],
-    steps: Annotated[int, typer.Option(min=1)] = 1000,
-    batch_size: Annotated[int, typer.Option(min=1)] = 96,
+    steps: Annotated[int, typer.Option(min=1)] = STEPS,
+    batch_size: Annotated[int, typer.Option(min=1)] = BATCH_SIZE,
     gpu_id: GpuOption = -1,
 ) -> None:
     """Copy a pipeline, adding the encoder that glossaries and other wordnets need."""

@@ -19,13 +19,14 @@ from ..networks.weights import Packed
 from ..pipeline.component import SenseTagger
 
 HOLD_OUT_EVERY = 12  # synsets; they measure what the encoder does with definitions new to it
+STEPS, BATCH_SIZE = 900, 96
 _AMBIGUOUS_WEIGHT = 4.0  # the tagger's training shaped those synsets' vectors most
 _LEARN_RATE = 5e-4  # for batches of 1,024; it goes with the root of their size
 _HEAD_RATE = 1e-3
 
 
 def add_definition_encoder(
-    tagger: SenseTagger, pretrained: str, *, steps: int, batch_size: int
+    tagger: SenseTagger, pretrained: str, *, steps: int = STEPS, batch_size: int = BATCH_SIZE
 ) -> float:
     """Give the tagger an encoder, and return its mean cosine on the held-out synsets."""
     shim, network = encoder_shim(tagger.warm_up().model), network_of(tagger.model)

@@ -10,7 +10,7 @@ import spacy
 from helpers import (
     DATA,
     RECORDS,
-    ROOT,
+    SMALL_CONFIGS,
     TEXTS,
     assert_same_senses,
     examples,
@@ -33,7 +33,7 @@ EXPECTED = [gold_keys(record) for record in RECORDS]
 
 
 CONFIGS = [
-    *(path.stem for path in sorted((ROOT / "configs").glob("*.cfg"))),
+    *SMALL_CONFIGS,
     "seq2seq+transformer",
     "neural_tree_crf+transformer",
     pytest.param("tree_crf+en_core_web_sm", marks=pytest.mark.external),
