@@ -76,8 +76,7 @@ workflows:
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
   accurate: [check-assets, inventory, corpus, base-glosses, teacher, teacher-wheel]
   distill: [check-assets, inventory, corpus, base-glosses, teacher, unlabelled, student]
-  multilingual:
-    [check-assets, inventory, corpus, lexicons, multilingual-glosses, multilingual-fit, languages]
+  multilingual: [check-assets, inventory, corpus, lexicons, by-counts, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
 commands:
@@ -203,13 +202,12 @@ commands:
       - python -m spacy_wsd wordnet install omw-es:1.4
       - python -m spacy_wsd wordnet install ${vars.german}
 
-  - name: multilingual-glosses
-    help: Rank senses by their synsets' counts, and embed the glosses with the multilingual encoder
+  - name: by-counts
+    help: Rank English senses by their synsets' counts, as those of other languages will be
     script:
       - python -m spacy_wsd wordnet compile omw-en:2.0 --by-counts --output corpus/inventory-by-counts
-      - python -m spacy_wsd wordnet embed corpus/inventory-by-counts --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --output corpus/glosses-multilingual.safetensors --gpu-id ${vars.gpu}
     deps: [corpus/inventory]
-    outputs: [corpus/inventory-by-counts, corpus/glosses-multilingual.safetensors]
+    outputs: [corpus/inventory-by-counts]
 
   - name: multilingual-fit
     help: Train configs/multilingual.cfg on SemCor

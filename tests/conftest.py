@@ -5,7 +5,7 @@ import pytest
 import spacy
 import torch
 import wn
-from helpers import DATA, RECORDS, ROOT, TEXTS
+from helpers import DATA, RECORDS, ROOT, TEXTS, add_lexicon
 from hypothesis import settings
 from spacy.util import load_config
 
@@ -34,6 +34,14 @@ def wn_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def inventory(wn_folder):
     return compile_inventory("mini:1")
+
+
+@pytest.fixture(scope="session")
+def italian(wn_folder):
+    words = [("banca", 1, ""), ("riva", 2, ""), ("oca", 3, ""), ("papà", 4, ""), ("cosa", 5, "")]
+    ilis = {1: ("i3", ""), 2: ("i2", ""), 3: ("i10", ""), 4: ("i12", ""), 5: ("", "")}
+    add_lexicon("mini-it", "it", words, ilis)
+    return "mini-it:1"
 
 
 @pytest.fixture(scope="session")
@@ -123,7 +131,7 @@ def overrides(prepared, tiny_bert, tiny_vectors):
     return {
         "demo": tagger,
         "tagger": glossed,
-        "multilingual": glossed,
+        "multilingual": {k: v for k, v in glossed.items() if k != "paths.glosses"},
         "accurate": glossed | model("wsd_tagger", tuned_glosses=4),
         "transformer": tagger | rate(0.003) | model("transformer", name=tiny_bert),
         "blstm": vectors | rate(0.02) | model("wsd_tagger", **small),
@@ -150,9 +158,12 @@ def load_small(overrides, tiny_bert):
             "components", {pipe: {"inventory": inventory}}
         )
         if "parser" in components and variant != "en_core_web_sm":
-            config["components"] = {"parser": {"factory": "toy_parser"}, pipe: components[pipe]}
+            components = {"parser": {"factory": "toy_parser"}, pipe: components[pipe]}
+            config["components"] = components
             config["nlp"]["pipeline"] = ["parser", pipe]
             config["training"] |= {"frozen_components": ["parser"], "score_weights": {}}
+        if path == "multilingual":
+            components[pipe]["model"]["synsets"] = None
         if path == "neural_tree_crf":
             encoder = {"@architectures": "spacy-wsd.PieceEncoder.v1", "name": tiny_bert}
             components[pipe]["model"] |= {"tok2vec": encoder, "start_from": None, "sense_width": 16}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import wn
 from spacy.language import Language
 from spacy.training import Example
 
@@ -93,3 +94,21 @@ def marked_text(record, item):
 
 def gold_keys(record):
     return [(marked_text(record, item), item.keys[0]) for item in record.instances]
+
+
+def add_lexicon(name, language, senses, synsets):
+    """`senses` are (lemma, synset number, key), and `synsets` map numbers to (ILI, definition)."""
+    entries = {}
+    for lemma, synset, key in senses:
+        entry = {"id": f"{name}-{lemma}", "lemma": {"writtenForm": lemma, "partOfSpeech": "n"}}
+        sense = {"id": f"{name}-{lemma}-{synset}", "synset": f"{name}-{synset:08}-n"}
+        sense["meta"] = {"identifier": key} if key else None
+        entries.setdefault(lemma, entry | {"meta": None, "senses": []})["senses"].append(sense)
+    rows = [
+        {"id": f"{name}-{i:08}-n", "ili": ili, "partOfSpeech": "n", "meta": None}
+        | {"definitions": [{"text": text, "meta": None}] if text else []}
+        for i, (ili, text) in synsets.items()
+    ]
+    about = {"id": name, "version": "1", "label": name, "language": language, "meta": None}
+    about |= {"email": "", "license": "MIT", "entries": list(entries.values()), "synsets": rows}
+    wn.add_lexical_resource({"lmf_version": "1.4", "lexicons": [about]}, None)

@@ -1,6 +1,6 @@
 """The `spacy-wsd.Tagger.v1` architecture."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar
@@ -34,6 +34,7 @@ def build_tagger(
     gloss_rate_factor: float = 0.03,
     contrast: float = 0.0,
     sense_rate_factor: float = 1.0,
+    synsets: Callable[[Inventory], torch.Tensor] | None = None,
 ) -> SenseModel:
     """Classify each target from its tokens' vectors.
 
@@ -45,12 +46,15 @@ def build_tagger(
     contrast: the weight of a loss against all the synsets in a batch. Another language's words
         have other sets of candidates, which English ones alone never compare.
     sense_rate_factor: multiplies the learning rate further for each synset's own weights.
+    synsets: gives trained vectors to start from, in place of `glosses`.
     """
+    if glosses and synsets:
+        raise WsdError("Give either `glosses` or `synsets`, not both.")
     if tuned_glosses and glosses is None:
         raise WsdError("tuned_glosses needs `glosses`, a file from `spacy-wsd wordnet embed`.")
     return build_sense_model(
         tok2vec,
-        TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor, contrast),
+        TaggerBlueprint(sense_width, glosses, tuned_glosses, gloss_rate_factor, contrast, synsets),
         identity=f"Tagger(sense_width={sense_width}, glosses={glosses is not None})",
         rate_factor=rate_factor,
         sparse_rate_factor=sense_rate_factor,
@@ -64,6 +68,7 @@ class TaggerBlueprint:
     tuned_glosses: int = 0
     gloss_rate_factor: float = 0.0
     contrast: float = 0.0
+    synsets: Callable[[Inventory], torch.Tensor] | None = None
     network_type: ClassVar[type[Network]] = Tagger
 
     def build(self, census: Census, token_width: int) -> Tagger:
@@ -106,6 +111,10 @@ class TaggerBlueprint:
             tuned: Any = tagger.synsets.tuned
             tuned.pieces.copy_(glosses.pieces)
             copy_weights(pretrained, tuned.transformer)
+        if self.synsets:
+            if (vectors := self.synsets(inventory)).shape[1] != self.sense_width:
+                raise WsdError(f"These `synsets` need a sense_width of {vectors.shape[1]}.")
+            tagger.synsets.load_state_dict({"table.weight": vectors})
         return tagger
 
     def featurise(self, batch: Batch, network: Tagger) -> list[TargetTensors]:

@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from ..errors import WsdError
+from .precision import has_bfloat16
 
 
 def load_pretrained(name: str) -> tuple[Any, Any]:
@@ -36,7 +37,12 @@ def build_transformer(config: dict[str, Any]) -> Any:
     """Without a pooler, and with frozen word embeddings."""
     from transformers import AutoConfig, AutoModel
 
-    transformer = AutoModel.from_config(AutoConfig.for_model(**config))
+    # In bfloat16 on a CPU, fused attention has a backward pass that doubles a step's time.
+    is_plain = has_bfloat16(torch.device("cpu")) and not torch.cuda.is_available()
+    attention = "eager" if is_plain else None
+    transformer = AutoModel.from_config(
+        AutoConfig.for_model(**config), attn_implementation=attention
+    )
     transformer.get_input_embeddings().requires_grad_(False)
     if getattr(transformer, "pooler", None) is not None:
         transformer.pooler = None

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from spacy.util import registry
+from torch import Tensor
 
 from ..errors import WsdError
 from ..inventory import Inventory
@@ -50,6 +51,19 @@ def build_bundled_encoder(window: int = 128, rate_factor: float = 0.0) -> Encode
 def configure_bundled_tagger() -> Callable[[Inventory], Tagger]:
     """The bundled model's layers after its encoder, for `start_from`."""
     return _bundled_tagger
+
+
+@registry.misc("spacy-wsd.BundledSynsets.v1")
+def configure_bundled_synsets() -> Callable[[Inventory], Tensor]:
+    """The bundled model's vector for each synset, for `synsets`."""
+    return _bundled_synsets
+
+
+def _bundled_synsets(inventory: Inventory) -> Tensor:
+    model = _empty_model()
+    if load_folder(model, FOLDER).inventory.wn_ids != inventory.wn_ids:
+        raise WsdError(f"The bundled vectors are of WordNet 3.0, not of {inventory.lexicon}.")
+    return network_of(model).synsets.table.weight.detach()
 
 
 def _bundled_encoder() -> Packed:

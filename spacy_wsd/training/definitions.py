@@ -19,7 +19,7 @@ from ..networks.weights import Packed
 from ..pipeline.component import SenseTagger
 
 HOLD_OUT_EVERY = 12  # synsets; they measure what the encoder does with definitions new to it
-STEPS, BATCH_SIZE = 900, 96
+STEPS, BATCH_SIZE = 800, 96
 _AMBIGUOUS_WEIGHT = 4.0  # the tagger's training shaped those synsets' vectors most
 _LEARN_RATE = 5e-4  # for batches of 1,024; it goes with the root of their size
 _HEAD_RATE = 1e-3
@@ -35,7 +35,7 @@ def add_definition_encoder(
     torch.manual_seed(0)
     transformer, tokenizer = load_pretrained(pretrained)
     embeddings = shim.module.transformer.get_input_embeddings().requires_grad_(False)
-    config = describe(transformer)
+    config = describe(transformer) | {"hidden_dropout_prob": 0.0}
     fits = transformer.get_input_embeddings().weight.shape == embeddings.weight.shape
     if not fits or not is_supported(config):
         raise WsdError(f"{pretrained} must be the BERT-like encoder that the tagger started from.")

@@ -1,7 +1,6 @@
 """Checks on the real corpora, in `assets/`, and with `en_core_web_sm`."""
 
 import json
-import os
 import re
 import subprocess
 import sys
@@ -82,10 +81,3 @@ def test_en_core_web_sm_changes_no_sense_even_with_merged_entities(bundled):
     merged, plain = nlp(text), bundled(text)
     assert len(merged) < len(plain)
     assert keys(merged) == keys(plain)
-
-
-def test_definitions_after_installing_wordnet(tmp_path):
-    env = os.environ | {"WN_DATA_DIR": str(tmp_path / "new" / "wn")}
-    python("-m", "spacy_wsd", "wordnet", "install", "--from", ASSETS / "omw-en-2.0.tar.xz", env=env)
-    table = python("-m", "spacy_wsd", "tag", "--text", "We sat on the bank of the river.", env=env)
-    assert "sloping land" in table

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-import wn
-from helpers import DATA, keys, sense_pipe
+from helpers import DATA, add_lexicon, keys, sense_pipe
 from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
@@ -23,29 +22,8 @@ OR,n,or-room,operating room: a room in a hospital for surgery,
 HEADER = "lemma,pos,id,definition\n"
 
 
-def add_lexicon(name, language, senses, synsets):
-    """`senses` are (lemma, synset number, key), and `synsets` map numbers to (ILI, definition)."""
-    entries = {}
-    for lemma, synset, key in senses:
-        entry = {"id": f"{name}-{lemma}", "lemma": {"writtenForm": lemma, "partOfSpeech": "n"}}
-        sense = {"id": f"{name}-{lemma}-{synset}", "synset": f"{name}-{synset:08}-n"}
-        sense["meta"] = {"identifier": key} if key else None
-        entries.setdefault(lemma, entry | {"meta": None, "senses": []})["senses"].append(sense)
-    rows = [
-        {"id": f"{name}-{i:08}-n", "ili": ili, "partOfSpeech": "n", "meta": None}
-        | {"definitions": [{"text": text, "meta": None}] if text else []}
-        for i, (ili, text) in synsets.items()
-    ]
-    about = {"id": name, "version": "1", "label": name, "language": language, "meta": None}
-    about |= {"email": "", "license": "MIT", "entries": list(entries.values()), "synsets": rows}
-    wn.add_lexical_resource({"lmf_version": "1.4", "lexicons": [about]}, None)
-
-
 @pytest.fixture(scope="module", autouse=True)
-def lexicons(wn_folder):
-    words = [("banca", 1, ""), ("riva", 2, ""), ("oca", 3, ""), ("papà", 4, ""), ("cosa", 5, "")]
-    ilis = {1: ("i3", ""), 2: ("i2", ""), 3: ("i10", ""), 4: ("i12", ""), 5: ("", "")}
-    add_lexicon("mini-it", "it", words, ilis)
+def lexicons(italian):
     add_lexicon("bare", "en", [("dog", 1, "")], {1: ("", "")})
     senses = [("bank", 7, "bank%1:17:01::"), ("bank", 8, "bank%1:14:00::")]
     senses += [("tweet", 9, "tweet%1:11:00::"), ("tweet", 6, "tweet%1:10:09::")]
