@@ -105,7 +105,7 @@ def _tag_shards(
         num_cpus=1,
     )
     batches = done.iter_batches(batch_size=None)
-    for _ in tqdm(batches, "Tagging", len(rows), unit=" shards", delay=3):
+    for _ in tqdm(batches, "Tagging", len(rows), unit=" shards", delay=3, mininterval=1):
         pass
 
 

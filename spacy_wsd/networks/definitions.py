@@ -58,5 +58,7 @@ def embed_definitions(definitions: Packed, encoder: Packed, texts: Sequence[str]
     def pool(text: str) -> np.ndarray:
         return runner.states(runner.splitter.split_text(text, MAX_PIECES)).mean(axis=0)
 
-    pooled = tqdm(in_threads(pool, texts), "Reading definitions", len(texts), delay=3)
+    pooled = tqdm(
+        in_threads(pool, texts), "Reading definitions", len(texts), delay=3, mininterval=5
+    )
     return head(torch.as_tensor(np.stack(list(pooled))))
