@@ -4,7 +4,7 @@ import csv
 import json
 import tempfile
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -94,26 +94,29 @@ def held_out_sentences() -> list[Record]:
     ]
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def finetune(context: typer.Context) -> None:
-    """Correct the senses that the model most often misses in held-out SemCor, as a user would."""
+def choose_sentences(sentences: list[Record], answers: Keys) -> tuple[set[int], set[str]]:
+    """The lemmas that the model most often gets wrong, and every other sentence that has them."""
+    places, misses = defaultdict(list), Counter[str]()
+    known = bundled_inventory().sense_ids
+    for i, record in enumerate(sentences):
+        for item in (item for item in record.instances if item.keys[0] in known):
+            places[str(item.lemma)].append(i)
+            misses[str(item.lemma)] += answers.get(item.id, ("",))[0] not in item.keys
+    chosen: set[int] = set()
+    lemmas = set()
+    for lemma, n_misses in misses.most_common():
+        if len(chosen) < N_SENTENCES and 3 * n_misses >= len(places[lemma]):
+            chosen.update(sorted(set(places[lemma]))[::2][: N_SENTENCES - len(chosen)])
+            lemmas.add(lemma)
+    return chosen, lemmas
+
+
+@app.command()
+def finetune() -> None:
+    """Correct some words in 200 sentences of held-out SemCor, as a user would, and train."""
     sentences, (nlp, tagger) = held_out_sentences(), new_pipeline()
     before = collect_answers(nlp, tagger.finder, sentences, raw_text=False)
-    missed = defaultdict(list)
-    for i, record in enumerate(sentences):
-        for item in record.instances:
-            if (
-                item.keys[0] in tagger.inventory.sense_ids
-                and before.model.get(item.id, ("",))[0] not in item.keys
-            ):
-                missed[item.keys[0]].append(i)
-    chosen: set[int] = set()
-    senses = []
-    for key in sorted(missed, key=lambda key: -len(missed[key])):
-        if len(chosen) < N_SENTENCES and not key.startswith(("be%", "have%")):
-            chosen.update(missed[key][::2][: N_SENTENCES - len(chosen)])
-            senses.append(key)
-    lemmas = {key.partition("%")[0] for key in senses}
+    chosen, lemmas = choose_sentences(sentences, before.model)
 
     def corrected(record: Record) -> Record:
         """The tagger's own output, with those lemmas put right."""
@@ -136,9 +139,6 @@ def finetune(context: typer.Context) -> None:
             path := Path(folder, "a.spacy"),
         )
         overrides = {"paths.train": path, "paths.dev": path}
-        overrides |= {
-            k[2:]: json.loads(v) for k, v in zip(context.args[::2], context.args[1::2], strict=True)
-        }
         figures = common.train("finetune.cfg", overrides, Path(folder, "run"), -1)
         tuned = common.load(Path(folder, "run", "model-best"))
     common.write_lines(
@@ -147,7 +147,7 @@ def finetune(context: typer.Context) -> None:
     )
     common.answer(tuned, new, FOLDER / "new.after.key.txt.gz")
     common.answer(tuned, common.read_all(), FOLDER / "ALL.finetuned.key.txt.gz")
-    common.write_json(FOLDER / "finetune.json", figures | {"senses": " ".join(senses)})
+    common.write_json(FOLDER / "finetune.json", figures | {"lemmas": " ".join(sorted(lemmas))})
 
 
 @app.command()
@@ -185,9 +185,9 @@ def rescore() -> None:
     figures = json.loads((FOLDER / "finetune.json").read_text())
     before, after = (read_keys(FOLDER / f"new.{name}.key.txt.gz") for name in ("before", "after"))
     words = subset(gold_of(held_out_sentences()), after)
-    senses = {name: keys for name, keys in words.items() if keys[0] in figures["senses"].split()}
+    missed = {name: keys for name, keys in words.items() if before[name][0] not in keys}
     table = [["", "Instances", "Before", "After"]]
-    for name, group in {"The corrected senses": senses, "All senses of those words": words}.items():
+    for name, group in {"Those words": words, "Where they were wrong": missed}.items():
         table.append([name, len(group), score(group, before).f1, score(group, after).f1])
     print_table(f"New sentences, after {figures['minutes']:.1f} CPU minutes of fine-tuning", table)
 
