@@ -1,6 +1,6 @@
 """Files that users stored with a release must open in every later one.
 
-Never regenerate `data/stored/v1`. A new format adds a folder, and a migration.
+Never regenerate a folder of `data/stored`. A new format adds a folder, and a migration.
 """
 
 import spacy
@@ -30,3 +30,13 @@ def test_corpus():
     records = list(read_corpus(FOLDER / "corpus.spacy"))
     assert [gold_keys(record) for record in records] == EXPECTED
     assert [record.senseless for record in records] == [record.senseless for record in RECORDS]
+
+
+def test_version_2_with_a_glossary(blank):
+    folder = DATA / "stored" / "v2"
+    (doc,) = DocBin().from_disk(folder / "tagged.spacy").get_docs(blank.vocab)
+    assert (doc._.senses[0].key, doc._.senses[0].definition) == ("z1", "a firm that lends money")
+    nlp = spacy.blank("en")
+    model = {"sense_width": 16, "tok2vec": {"name": "tiny-bert"}}
+    nlp.add_pipe("wsd_tagger", config={"model": model}).from_disk(folder / "wsd_tagger")
+    assert keys(nlp(doc.text)) == keys(doc)

@@ -3,6 +3,7 @@
 import multiprocessing
 import subprocess
 import sys
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -10,6 +11,7 @@ import spacy
 from helpers import assert_same_senses, examples, keys, parse
 
 from spacy_wsd import WsdError
+from spacy_wsd.training.calibration import calibrate
 
 TEXT = "They called the wedding off and sat on the bank of the river."
 TEXTS = [TEXT, "", "The bank raised its interest rates. " * 30, "Mice eat ice cream."]
@@ -109,6 +111,28 @@ def test_threshold_and_top_k(bundled):
     assert [s.key for s in sure] == [s.key for s in default if s.score >= threshold]
     assert max(len(sense.alternatives) for sense in default) == 4
     assert max(len(sense.alternatives) for sense in sure) > 4
+
+
+def test_a_supersense_has_the_sum_of_its_senses():
+    fine, coarse = (
+        tagger(level=level, top_k=None)(TEXT)._.senses for level in ("sense", "supersense")
+    )
+    for senses, best in zip(fine, coarse, strict=True):
+        totals = Counter()
+        for sense in (senses, *senses.alternatives):
+            totals[sense.supersense] += sense.score
+        found = {sense.supersense: sense.score for sense in (best, *best.alternatives)}
+        assert found == pytest.approx(totals, abs=1e-3)
+        assert best.score == max(found.values())
+
+
+def test_calibration_follows_the_gold_and_changes_no_choice():
+    nlp = tagger()
+    before = keys(nlp(TEXT))
+    right, wrong = (parse(f"The [bank|bank%1:{n}::] of the river.") for n in ("17:01", "17:00"))
+    component = nlp.get_pipe("wsd_tagger")
+    assert calibrate(nlp, component, [[right]]) < 1 < calibrate(nlp, component, [[right, wrong]])
+    assert keys(nlp(TEXT)) == before
 
 
 def test_given_targets(bundled):
