@@ -1,6 +1,7 @@
 """Access to the user's `wn` database. Tagging never comes here."""
 
 import threading
+import warnings
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -28,7 +29,8 @@ def is_installed(lexicon: str) -> bool:
 
     # This counts only before wn's first query, which opens the connection.
     wn.config.allow_multithreading = True
-    with _lock:
+    # It warns of lexicons that this one could borrow relations from, which we never do.
+    with _lock, warnings.catch_warnings(action="ignore", category=wn.WnWarning):
         return wn.config.database_path.exists() and bool(wn.lexicons(lexicon=lexicon))
 
 

@@ -129,7 +129,7 @@ def test_a_supersense_has_the_sum_of_its_senses():
 def test_calibration_follows_the_gold_and_changes_no_choice():
     nlp = tagger()
     before = keys(nlp(TEXT))
-    right, wrong = (parse(f"The [bank|bank%1:{n}::] of the river.") for n in ("17:01", "17:00"))
+    right, wrong = (parse(f"The [bank|bank%1:{n}::] of the river.") for n in ("17:01", "06:01"))
     component = nlp.get_pipe("wsd_tagger")
     assert calibrate(nlp, component, [[right]]) < 1 < calibrate(nlp, component, [[right, wrong]])
     assert keys(nlp(TEXT)) == before
