@@ -147,7 +147,10 @@ def finetune() -> None:
     )
     common.answer(tuned, new, FOLDER / "new.after.key.txt.gz")
     common.answer(tuned, common.read_all(), FOLDER / "ALL.finetuned.key.txt.gz")
-    common.write_json(FOLDER / "finetune.json", figures | {"lemmas": " ".join(sorted(lemmas))})
+    taught = (item for i in chosen for item in sentences[i].instances if item.lemma in lemmas)
+    fixes = Counter(i.keys[0] for i in taught if before.model.get(i.id, ("",))[0] not in i.keys)
+    senses = sorted(key for key, n_fixes in fixes.items() if n_fixes >= 2)
+    common.write_json(FOLDER / "finetune.json", figures | {"senses": " ".join(senses)})
 
 
 @app.command()
@@ -185,9 +188,9 @@ def rescore() -> None:
     figures = json.loads((FOLDER / "finetune.json").read_text())
     before, after = (read_keys(FOLDER / f"new.{name}.key.txt.gz") for name in ("before", "after"))
     words = subset(gold_of(held_out_sentences()), after)
-    missed = {name: keys for name, keys in words.items() if before[name][0] not in keys}
+    taught = {name: keys for name, keys in words.items() if keys[0] in figures["senses"].split()}
     table = [["", "Instances", "Before", "After"]]
-    for name, group in {"Those words": words, "Where they were wrong": missed}.items():
+    for name, group in {"Those words": words, "Senses corrected twice or more": taught}.items():
         table.append([name, len(group), score(group, before).f1, score(group, after).f1])
     print_table(f"New sentences, after {figures['minutes']:.1f} CPU minutes of fine-tuning", table)
 

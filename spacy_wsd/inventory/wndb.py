@@ -54,10 +54,7 @@ def _read_content(folder: Path, name: str) -> dict[str, Any]:
     from wn.constants import LEXICOGRAPHER_FILES
 
     lexfiles = {number: lexfile for lexfile, number in LEXICOGRAPHER_FILES.items()}
-    senses = {}
-    for key, offset, rank, *_ in map(str.split, _lines(folder / "index.sense")):
-        lemma, _, rest = key.rpartition("%")
-        senses[lemma, _KEY_POS[rest[0]], offset] = key, int(rank)
+    senses = _read_senses(folder / "index.sense")
     entries: dict[tuple[str, str], Any] = {}
     synsets = []
     for pos, part in _FILES.items():
@@ -104,6 +101,16 @@ def _read_content(folder: Path, name: str) -> dict[str, Any]:
     for entry in entries.values():
         entry["senses"].sort(key=lambda sense: sense["n"])
     return {"entries": list(entries.values()), "synsets": synsets}
+
+
+def _read_senses(path: Path) -> dict[tuple[str, str, str], tuple[str, int]]:
+    """The key and sense number of each lemma, part of speech and offset."""
+    senses = {}
+    for line in _lines(path):
+        key, offset, rank = line.split()[:3]
+        lemma, _, rest = key.rpartition("%")
+        senses[lemma, _KEY_POS[rest[0]], offset] = key, int(rank)
+    return senses
 
 
 def _entry(entry_id: str, word: str, pos: str, forms: dict[str, set[str]]) -> dict[str, Any]:

@@ -39,7 +39,7 @@ def add_definition_encoder(
     fits = transformer.get_input_embeddings().weight.shape == embeddings.weight.shape
     if not fits or not is_supported(config):
         raise WsdError(f"{pretrained} must be the BERT-like encoder that the tagger started from.")
-    vectors, device = network.compact().synsets.table.weight.detach(), network.device
+    vectors, device = network.compact().state_dict()["synsets.table.weight"], network.device
     module = DefinitionEncoder(config=config, sense_width=vectors.shape[1])
     copy_weights(transformer, module.transformer)
     module.to(device).train()
