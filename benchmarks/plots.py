@@ -40,7 +40,7 @@ def accuracy_against_speed() -> None:
         ]
         axes.scatter(xs, ys, s=60, label=label, zorder=3, **style)
         for (name, _, entry), x, y in zip(systems, xs, ys, strict=True):
-            offset = (-8, -15) if entry == "pytorch" else (0, 8)
+            offset = {"pytorch": (-8, -15), "onnx": (12, 8)}.get(entry, (0, 8))
             axes.annotate(name, (x, y), offset, textcoords="offset points", ha="center")
     first_sense = score(gold, read_keys(ANSWERS / "ALL.first-sense.key.txt.gz")).f1
     axes.axhline(first_sense, c=GREY, lw=1, ls=":", label="WordNet's first sense")
