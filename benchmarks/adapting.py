@@ -23,8 +23,8 @@ from spacy_wsd.corpora.passages import cut_passages
 from spacy_wsd.corpora.records import Instance, Record
 from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import score
+from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import read_gloss
-from spacy_wsd.pipeline.bundled import bundled_inventory
 from spacy_wsd.training.definitions import HOLD_OUT_EVERY
 
 FOLDER = ANSWERS / "adapting"

@@ -14,7 +14,7 @@ from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import paired_p_value, score
-from spacy_wsd.pipeline.bundled import bundled_inventory
+from spacy_wsd.inventory.bundled import bundled_inventory
 
 SECTIONS = CORPUS / "brown" / "sections"
 OTHER = {"brown1": "brown2", "brown2": "brown1"}

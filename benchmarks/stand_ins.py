@@ -8,9 +8,9 @@ from typing import Any
 import spacy
 import torch
 
+from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import read_gloss
 from spacy_wsd.networks.pretrained import load_pretrained
-from spacy_wsd.pipeline.bundled import bundled_inventory
 from spacy_wsd.targets.finder import TargetFinder
 from spacy_wsd.targets.windows import sentence_starts
 

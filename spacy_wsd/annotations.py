@@ -207,7 +207,7 @@ def _is_ours(key: Any) -> bool:
 def _scan(doc: Doc, offsets: Iterable[int]) -> Iterator[Stored]:
     user_data = doc.user_data
     for offset in offsets:
-        stored = user_data.get(("._.", _EXTENSION, offset, None))  # type: ignore[call-overload]
+        stored = user_data.get(_key(offset))
         if stored is None:
             continue
         if stored[0] > FORMAT:

@@ -17,7 +17,7 @@ from ..errors import WsdError
 from ..files import staged
 from .inputs import Reader
 from .parts import describe_files, open_parts
-from .shards import Shard, ShardTagger, make_shards
+from .shards import RECORDS, Shard, ShardTagger, make_shards
 from .worker import Worker
 
 _MODEL = "model"  # a copy for the workers, in the folder of parts
@@ -46,22 +46,22 @@ def run_on_ray(
     output = output.resolve()
     with open_parts(output, job) as parts:
         folder = parts.folder
-        if left := [shard for shard in shards if not (folder / f"{shard.number}.part").exists()]:
+        if left := [shard for shard in shards if not shard.report_in(folder).exists()]:
             if not (folder / _MODEL).exists():
                 with staged(folder / _MODEL) as partial:
                     worker.nlp.to_disk(partial)
             arguments = worker.tagger.name, worker.tagger.cfg, reader, folder, suffix
             with _connect(address) as ray:
                 _tag_shards(ray, arguments, left, n_workers)
-        for leftover in (folder / "shards").glob(".*"):  # of killed workers
+        for leftover in (folder / RECORDS).glob(".*"):  # of killed workers
             shutil.rmtree(leftover)
         for shard in shards:
-            found = json.loads((folder / f"{shard.number}.part").read_text())
+            found = json.loads(shard.report_in(folder).read_text())
             report(found["n_records"], found["problems"])
             if not found["n_records"]:
-                (folder / "shards" / f"part-{shard.number:06}{suffix}").unlink(missing_ok=True)
+                shard.records_in(folder, suffix).unlink(missing_ok=True)
         check()
-        (folder / "shards").rename(output)
+        (folder / RECORDS).rename(output)
 
 
 @contextmanager

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..corpora import conll
-from ..corpora.docbin import read_docs
+from ..corpora.docbin import pack_doc, read_docs
 from ..corpora.docs import with_given_targets
 from ..corpora.jsonl import parse_lines
 from ..corpora.records import Record
@@ -126,12 +125,12 @@ class Reader:
         name, kind = name_of(path), self.format_of(path)
         if kind == InputFormat.DOCBIN:
             for i, doc in enumerate(read_docs(path, Vocab()), 1):
-                yield Item(f"{name}, doc {i}", text := doc.text, {"text": text}, _pack(doc))
+                yield Item(f"{name}, doc {i}", text := doc.text, {"text": text}, pack_doc(doc))
         elif kind == InputFormat.UNIFIED:
             for record in read_unified(path):
                 fields = {"id": record.id, "text": record.text}
                 yield Item(
-                    name, record.text, fields, _pack(with_given_targets(nlp, record)), record
+                    name, record.text, fields, pack_doc(with_given_targets(nlp, record)), record
                 )
         elif kind == InputFormat.PARQUET:
             yield from self.from_rows(read_rows(path), f"{name}, row")
@@ -170,7 +169,7 @@ class Reader:
             return Problem(place, not_decoded(self.encoding))
         doc = conll.to_doc(Vocab(), sentence)
         fields = {"id": sentence.metadata.get("sent_id") or place, "text": doc.text}
-        return Item(place, doc.text, fields, _pack(doc), sentence=sentence)
+        return Item(place, doc.text, fields, pack_doc(doc), sentence=sentence)
 
     def _to_item(self, place: str, fields: dict[str, Any]) -> Item | Problem:
         wanted = self.text_column
@@ -181,7 +180,3 @@ class Reader:
             return Problem(place, not_decoded(self.encoding))
         renamed = {"text": "input_text", names[0]: "text"}
         return Item(place, text, {renamed.get(key, key): value for key, value in fields.items()})
-
-
-def _pack(doc: Doc) -> bytes:
-    return DocBin(docs=[doc], store_user_data=True).to_bytes()

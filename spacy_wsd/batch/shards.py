@@ -1,7 +1,6 @@
 """Stretches of input files that workers read, tag and write on their own."""
 
 import codecs
-import hashlib
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from .parquet import open_parquet, read_rows, write_rows
 from .worker import Worker
 from .writers import as_records, write_jsonl
 
+RECORDS = "shards"  # in the folder of parts; it becomes the output
 _N_SHARDS = 64  # unless that would make them smaller or larger than this:
 _SHARD_BYTES = 32 << 10, 16 << 20
 _PARQUET_SHARD_BYTES = 1 << 20  # a Parquet shard is written from memory
@@ -28,6 +28,12 @@ class Shard(NamedTuple):
     path: Path
     start: int = 0  # in bytes for JSONL, and in rows for Parquet
     end: int | None = None  # None for a file that is read whole
+
+    def records_in(self, folder: Path, suffix: str) -> Path:
+        return folder / RECORDS / f"part-{self.number:06}{suffix}"
+
+    def report_in(self, folder: Path) -> Path:
+        return folder / f"{self.number}.part"
 
 
 def make_shards(files: Sequence[Path], reader: Reader, *, to_parquet: bool) -> list[Shard]:
@@ -49,11 +55,6 @@ def make_shards(files: Sequence[Path], reader: Reader, *, to_parquet: bool) -> l
     return shards
 
 
-def digest_of(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 @dataclass
 class ShardTagger:
     worker: Worker
@@ -64,18 +65,19 @@ class ShardTagger:
     def __call__(self, shard: Shard) -> None:
         """Write the shard's records, then its report, which marks it as finished."""
         problems: list[str] = []
-        places: list[str] = []
+        n_records = 0
 
         def good_items() -> Iterator[Item]:
+            nonlocal n_records
             for item in self._read(shard):
                 if isinstance(item, Problem):
                     problems.append(str(item))
                 else:
-                    places.append(item.place)
+                    n_records += 1
                     yield item
 
         tagged = tag_items(self.worker, good_items())
-        with staged(self.folder / "shards" / f"part-{shard.number:06}{self.suffix}") as partial:
+        with staged(shard.records_in(self.folder, self.suffix)) as partial:
             if self.suffix == ".jsonl":
                 with partial.open("wb") as file:
                     write_jsonl(tagged, file)
@@ -83,8 +85,8 @@ class ShardTagger:
                 is_parquet = self.reader.format_of(shard.path) == InputFormat.PARQUET
                 schema = open_parquet(shard.path).schema_arrow if is_parquet else None
                 write_rows(partial, list(as_records(tagged)), schema)
-        report = json.dumps({"n_records": len(places), "problems": problems})
-        with staged(self.folder / f"{shard.number}.part") as partial:
+        report = json.dumps({"n_records": n_records, "problems": problems})
+        with staged(shard.report_in(self.folder)) as partial:
             partial.write_text(report)
 
     def _read(self, shard: Shard) -> Iterator[Item | Problem]:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
 from ..annotations import Stored, stored_senses
+from ..corpora.docbin import pack_doc, unpack_doc
 from ..pipeline.component import SenseTagger
 from .pieces import Piece
 
@@ -26,7 +27,7 @@ class Tagged(NamedTuple):
     packed: bytes  # a DocBin of one, for the formats that need tokens
 
     def doc(self) -> Doc:
-        return _unpack(self.packed, Vocab())
+        return unpack_doc(self.packed, Vocab())
 
 
 @dataclass
@@ -42,7 +43,9 @@ class Worker:
     def __call__(self, task: Task) -> bytes:
         nlp = self.nlp
         with nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext():
-            inputs = (item if isinstance(item, str) else _unpack(item, nlp.vocab) for item in task)
+            inputs = (
+                item if isinstance(item, str) else unpack_doc(item, nlp.vocab) for item in task
+            )
             return srsly.msgpack_dumps([self._summarise(doc) for doc in nlp.pipe(inputs)])
 
     def read(self, batch: Sequence[Piece], result: bytes) -> Iterator[Tagged]:
@@ -73,11 +76,4 @@ class Worker:
             (item.ranges, [facts[0] for facts in item.senses], item.scores)
             for item in stored_senses(doc)
         ]
-        return found, DocBin(
-            docs=[doc], store_user_data=True
-        ).to_bytes() if self.keeps_docs else b""
-
-
-def _unpack(packed: bytes, vocab: Vocab) -> Doc:
-    (doc,) = DocBin(store_user_data=True).from_bytes(packed).get_docs(vocab)
-    return doc
+        return found, pack_doc(doc) if self.keeps_docs else b""

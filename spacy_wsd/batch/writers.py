@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import groupby
 from typing import IO, Any, NamedTuple
 
-from spacy.tokens import Doc, DocBin
+from spacy.tokens import Doc
 
 from ..annotations import Stored, make_sense
 from ..corpora import conll
-from ..corpora.docbin import join_docbins
+from ..corpora.docbin import join_docbins, pack_doc
 from ..corpora.keys import format_keys
 from ..evaluation.answers import instance_keys
 from ..evaluation.raw_text import Coverage
@@ -168,7 +168,7 @@ def _write_docbin(pieces: Iterable[Tagged], stream: IO[bytes]) -> None:
         fields = json.dumps(_other_fields(tagged), default=str)
         source = {"doc": tagged.piece.number, "offset": tagged.piece.start, "fields": fields}
         doc.user_data["spacy_wsd.source"] = source
-        return DocBin(docs=[doc], store_user_data=True).to_bytes()
+        return pack_doc(doc)
 
     join_docbins(map(pack, pieces), stream)
 

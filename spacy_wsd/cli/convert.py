@@ -12,7 +12,7 @@ from ..corpora.formats import read_corpus
 from ..corpora.records import Record
 from ..errors import WsdError
 from ..inventory import Inventory
-from ..pipeline.bundled import bundled_inventory
+from ..inventory.bundled import bundled_inventory
 from ..pipeline.gold import GoldReport, align_gold
 from ..targets.finder import TargetFinder
 from .common import check_output, progress, say

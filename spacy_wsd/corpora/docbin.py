@@ -22,6 +22,16 @@ _SHARED = ("version", "attrs")
 _MAP, _ARRAY, _BYTES = 0xDF, 0xDD, 0xC6
 
 
+def pack_doc(doc: Doc) -> bytes:
+    """A DocBin of one, with its user data."""
+    return DocBin(docs=[doc], store_user_data=True).to_bytes()
+
+
+def unpack_doc(packed: bytes, vocab: Vocab) -> Doc:
+    (doc,) = DocBin(store_user_data=True).from_bytes(packed).get_docs(vocab)
+    return doc
+
+
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     with open_bytes(path) as file:
         try:

@@ -1,15 +1,14 @@
 """Which synsets a sense is a kind of. Docs hold only its nearest hypernyms."""
 
 from functools import cache
-from pathlib import Path
 from weakref import WeakValueDictionary
 
 from ..errors import WsdError
+from .bundled import bundled_inventory
 from .lexicon import DEFAULT_LEXICON
 from .table import Inventory
 
-BUNDLED = Path(__file__).parent.parent / "bundled"
-
+_bundled = cache(bundled_inventory)
 _in_use: WeakValueDictionary[int, Inventory] = WeakValueDictionary()
 
 
@@ -45,8 +44,3 @@ def _inventory_of(lexicon: str) -> Inventory:
     if lexicon == DEFAULT_LEXICON:
         return _bundled()
     raise WsdError(f"The hierarchy of {lexicon} is in the pipeline that tagged this Doc. Load it.")
-
-
-@cache
-def _bundled() -> Inventory:
-    return Inventory.from_disk(BUNDLED / "inventory")

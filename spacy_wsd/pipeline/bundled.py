@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ..errors import WsdError
 from ..inventory import Inventory
-from ..inventory.kinds import BUNDLED as FOLDER
+from ..inventory.bundled import FOLDER
 from ..models.bridge import Encoder, SenseModel, network_of
 from ..models.encoders import piece_encoder
 from ..models.shim import module_shims
@@ -24,10 +24,6 @@ MODEL_CONFIG: dict[str, Any] = {
         "name": "sentence-transformers/all-MiniLM-L6-v2",
     },
 }
-
-
-def bundled_inventory() -> Inventory:
-    return Inventory.from_disk(FOLDER / "inventory")
 
 
 def load_bundled(model: SenseModel) -> Senses:

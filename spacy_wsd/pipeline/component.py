@@ -20,6 +20,7 @@ from ..corpora.docs import from_reference
 from ..errors import WsdError
 from ..files import staged
 from ..inventory import Inventory
+from ..inventory.bundled import bundled_inventory
 from ..models.bridge import Batch, SenseModel
 from ..models.census import Census
 from ..models.encoders import encoder_shim
@@ -28,7 +29,6 @@ from ..networks.weights import Packed
 from ..targets.finder import TargetFinder
 from ..targets.given import get_targets, given_targets
 from ..targets.target import Gold, Target, character_ranges
-from .bundled import bundled_inventory
 from .gold import GoldReport, align_gold
 from .lexicons import with_glossary, with_lexicon
 from .selection import Choice, Level, select
@@ -131,7 +131,8 @@ class SenseTagger(TrainablePipe):
         return self._hold(with_glossary(self.model, self._senses, Path(path), alone=alone))
 
     def set_definition_encoder(self, packed: Packed) -> "SenseTagger":
-        return self._hold(Senses(self.inventory, packed.to_bytes()))
+        self.warm_up()._definitions = packed.to_bytes()
+        return self
 
     def find_targets(self, doc: Doc) -> list[Target]:
         named = get_targets(doc)

@@ -5,8 +5,8 @@ import srsly
 
 from spacy_wsd import WsdError
 from spacy_wsd.inventory import Inventory
+from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.compiler import compile_inventory
-from spacy_wsd.pipeline.bundled import bundled_inventory
 
 
 def entry_keys(inventory, key):

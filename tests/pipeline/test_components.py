@@ -26,8 +26,8 @@ from spacy.util import load_model_from_config
 
 from spacy_wsd import WsdError
 from spacy_wsd.corpora.records import Record
+from spacy_wsd.inventory.bundled import FOLDER
 from spacy_wsd.models.optimizers import Adadelta
-from spacy_wsd.pipeline.bundled import FOLDER
 
 EXPECTED = [gold_keys(record) for record in RECORDS]
 

@@ -1,0 +1,11 @@
+"""Where the bundled model lies, and its inventory."""
+
+from pathlib import Path
+
+from .table import Inventory
+
+FOLDER = Path(__file__).parent.parent / "bundled"
+
+
+def bundled_inventory() -> Inventory:
+    return Inventory.from_disk(FOLDER / "inventory")
