@@ -20,6 +20,7 @@ vars:
   test_sets: https://raw.githubusercontent.com/HSLCY/GlossBERT/64d282d5bae75064fc1a0b35fae8b250538411ec/Evaluation_Datasets
   coarse: https://raw.githubusercontent.com/alvations/pywsd/7337f11818af689b3ce0d4d46b64c99f2d9dc9b4/pywsd/data/semeval2007_coarse_grain_wsd
   hard: https://raw.githubusercontent.com/SapienzaNLP/wsd-hard-benchmark/74ff055519b3c426330df9974a6603a0e638a3db
+  glosstag: http://wordnetcode.princeton.edu/glosstag-files/WordNet-3.0-glosstag.tar.bz2
   nltk: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora
 
 directories: [assets, corpus, training, packages]
@@ -56,6 +57,10 @@ assets:
   - dest: assets/ALLamended.gold.key.txt
     url: ${vars.hard}/wsd_hard_benchmark/ALLamended/ALLamended.gold.key.txt
     extra: true
+  - dest: assets/glosstag.tar.bz2
+    url: ${vars.glosstag}
+    description: The Princeton WordNet Gloss Corpus
+    extra: true
   - dest: assets/framenet_v17.zip
     url: ${vars.nltk}/framenet_v17.zip
     description: Unlabelled text for distillation, as are the next three
@@ -74,8 +79,8 @@ workflows:
   train: [check-assets, inventory, glosses, corpus, fit, evaluate]
   raganato: [check-assets, inventory, corpus, coarse, raganato-tables]
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
-  accurate: [check-assets, inventory, corpus, base-glosses, teacher, teacher-wheel]
-  distill: [check-assets, inventory, corpus, base-glosses, teacher, unlabelled, student]
+  accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
+  distill: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, unlabelled, student]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
@@ -128,6 +133,11 @@ commands:
     script:
       - python scripts/ship.py bundle training/${vars.name}/model-best corpus/dev spacy_wsd/bundled --gpu-id ${vars.gpu}
 
+  - name: bundle-student
+    help: The same for the student, whose definition encoder starts from its teacher's
+    script:
+      - python scripts/ship.py bundle training/student/model-best corpus/dev spacy_wsd/bundled --teacher training/accurate/model-best --gpu-id ${vars.gpu}
+
   - name: demo
     help: Train a small tagger on assets/sample, with nothing to download
     script:
@@ -163,12 +173,11 @@ commands:
       - python benchmarks/hatori.py run --gpu-id ${vars.gpu}
       - python benchmarks/hatori.py rescore training/hatori/results
 
-  - name: base-glosses
-    help: Embed every synset's gloss with the teacher's encoder
+  - name: tagged-glosses
+    help: Add the tagged definitions of WordNet's verbs and adverbs to the training corpus
     script:
-      - python -m spacy_wsd wordnet embed corpus/inventory --encoder sentence-transformers/all-mpnet-base-v2 --output corpus/glosses-base.safetensors --gpu-id ${vars.gpu}
-    deps: [corpus/inventory]
-    outputs: [corpus/glosses-base.safetensors]
+      - python scripts/make_tagged_glosses.py assets corpus/train/wordnet-definitions.spacy
+    outputs: [corpus/train/wordnet-definitions.spacy]
 
   - name: teacher
     help: Train configs/accurate.cfg, and score it

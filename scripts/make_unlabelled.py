@@ -1,10 +1,12 @@
 """Gather unlabelled text for distillation: one document per line, and none from a test set."""
 
 import html
+import math
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import accumulate, chain, islice
 from pathlib import Path
 
 import typer
@@ -12,13 +14,18 @@ from tqdm import tqdm
 
 from spacy_wsd.corpora.detokenize import TextBuilder
 from spacy_wsd.files import staged
+from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import DEFAULT_LEXICON, open_wordnet
+from spacy_wsd.targets.lemmas import LemmaIndex
 
 TEST_SETS = ("ALL.data.xml", "eng-coarse-all-words.xml")
 N_SHARED_WORDS = 7  # a line that has this many in a row in common with a test set is dropped
 SENTENCES_PER_LINE = 12
 # Verse and early modern English teach little about today's senses.
 OLD_BOOKS = re.compile("bible|blake|milton|shakespeare|whitman")
+# The most words to take from a source. The others have modern running text, and are kept whole.
+QUOTAS = {"framenet": 1_700_000, "books": 200_000, "definitions": 300_000}
+RARITY = 0.35  # one more use of a word is worth its frequency to minus this power
 
 
 def members(path: Path, pattern: str) -> Iterator[tuple[str, str]]:
@@ -71,8 +78,25 @@ def definitions(assets: Path) -> Iterator[str]:
         yield lead + (synset.definition() or "")
 
 
+def words_of(text: str) -> list[str]:
+    return re.findall("[a-z]{2,}", text.lower())
+
+
+def most_instructive(lines: list[str], n_words: int) -> list[str]:
+    """The lines that are densest in ambiguous words, above all in the less common ones."""
+    inventory = bundled_inventory()
+    index, worth = LemmaIndex(inventory), {}
+    for word, count in Counter(chain.from_iterable(map(words_of, lines))).items():
+        sizes = [len(inventory.senses_of(entry)) for entry, _ in index.read(word)]
+        worth[word] = math.log(max(sizes, default=1)) * (count + 10) ** -RARITY
+    # Short lines have little context, so each line costs some words more than it has.
+    ranked = sorted(lines, key=lambda x: -sum(map(worth.get, words_of(x))) / (len(x.split()) + 8))
+    totals = accumulate(len(line.split()) for line in ranked)
+    return [line for line, total in zip(ranked, totals, strict=True) if total <= n_words]
+
+
 def runs(text: str) -> Iterator[tuple[str, ...]]:
-    words = re.findall("[a-z]{2,}", text.lower())
+    words = words_of(text)
     return zip(*(words[i:] for i in range(N_SHARED_WORDS)), strict=False)
 
 
@@ -83,10 +107,13 @@ def main(assets: Path, output: Path) -> None:
         found = tqdm(source(assets), desc=source.__name__, unit=" lines", disable=None)
         lines = dict.fromkeys(" ".join(line.split()) for line in found if len(line.split()) > 3)
         kept = [line for line in lines if forbidden.isdisjoint(runs(line))]
+        n_overlaps = len(lines) - len(kept)
+        if source.__name__ in QUOTAS:
+            kept = most_instructive(kept, QUOTAS[source.__name__])
         with staged(output / f"{source.__name__}.txt") as partial:
             partial.write_text("".join(f"{line}\n" for line in kept), "utf-8")
         n_words = sum(len(line.split()) for line in kept)
-        print(f"{source.__name__}: {n_words:,} words; {len(lines) - len(kept)} lines overlapped")
+        print(f"{source.__name__}: {n_words:,} words; {n_overlaps} lines overlapped")
 
 
 if __name__ == "__main__":

@@ -50,12 +50,13 @@ def package(model: Path, output: Path, name: str, version: str) -> None:
 
 
 @app.command()
-def bundle(model: Path, dev: Path, output: Path, gpu_id: int = -1) -> None:
+def bundle(model: Path, dev: Path, output: Path, teacher: Path | None = None, gpu_id: int = -1) -> None:
     """Add a definition encoder, fit the scores to the corpora in `dev`, and store the component."""
     use_gpu(gpu_id)
     nlp = load_compact(model)
     tagger = nlp.get_pipe("wsd_tagger")
-    add_definition_encoder(tagger, MODEL_CONFIG["tok2vec"]["name"])
+    source = spacy.load(teacher).get_pipe("wsd_tagger") if teacher else None
+    add_definition_encoder(tagger, MODEL_CONFIG["tok2vec"]["name"], teacher=source)
     calibrate(nlp, tagger, map(read_corpus, corpus_files(dev)))
     tagger.to_disk(output)
 

@@ -75,7 +75,7 @@ def tiny_bert(tmp_path_factory):
         folder
     )
     torch.manual_seed(0)
-    shape = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2}
+    shape = {"hidden_size": 32, "num_hidden_layers": 2, "num_attention_heads": 2}
     BertModel(BertConfig(vocab_size=len(pieces), intermediate_size=32, **shape)).save_pretrained(
         folder
     )
@@ -132,7 +132,9 @@ def overrides(prepared, tiny_bert, tiny_vectors):
         "demo": tagger,
         "tagger": glossed,
         "multilingual": {k: v for k, v in glossed.items() if k != "paths.glosses"},
-        "accurate": glossed | model("wsd_tagger", tuned_glosses=4),
+        "accurate": glossed
+        | model("wsd_tagger", tuned_glosses=4, tok2vec__frozen_layers=1)
+        | {"initialize.components.wsd_tagger.prepare.gloss_rate": 0.002},
         "transformer": tagger | rate(0.003) | model("transformer", name=tiny_bert),
         "blstm": vectors | rate(0.02) | model("wsd_tagger", **small),
         "seq2seq": vectors | rate(0.02) | model("wsd_seq2seq", **small),

@@ -36,7 +36,7 @@ class _Setting:
 
 @registry.architectures("spacy-wsd.PieceEncoder.v1")
 def build_piece_encoder(
-    name: str, window: int = 96, rate_factor: float = 0.1, onnx: bool = True
+    name: str, window: int = 96, rate_factor: float = 0.1, onnx: bool = True, frozen_layers: int = 0
 ) -> Encoder:
     """A Hugging Face encoder inside the component, which leaves no tensors on Docs.
 
@@ -45,12 +45,14 @@ def build_piece_encoder(
     rate_factor: multiplies the optimizer's learning rate. Word embeddings stay frozen,
         and with 0 so does the rest.
     onnx: on a CPU, compact weights run on ONNX Runtime in 8-bit arithmetic, not on PyTorch.
+    frozen_layers: this many lower layers don't learn, and a CPU keeps their output in memory.
     """
-    return piece_encoder(partial(_pretrained, name), name, window, rate_factor, onnx)
+    return piece_encoder(partial(_pretrained, name, frozen_layers), name, window, rate_factor, onnx)
 
 
-def _pretrained(name: str) -> Packed:
-    return Packed.of(PieceTransformer.from_pretrained(name, n_cases=len(Case)), quantise=False)
+def _pretrained(name: str, frozen_layers: int) -> Packed:
+    module = PieceTransformer.from_pretrained(name, n_cases=len(Case), frozen_layers=frozen_layers)
+    return Packed.of(module, quantise=False)
 
 
 def piece_encoder(

@@ -10,7 +10,7 @@ from .precision import mixed_precision
 from .pretrained import build_transformer
 
 PADDING = -1
-_LENGTH_STEP = 12  # glosses are padded to a multiple of this, or to the longest
+_LENGTH_STEP = 8  # glosses are padded to a multiple of this, or to the longest
 _GLOSSES_AT_ONCE = {"cpu": 64, "cuda": 2048}
 _NEVER = -1
 
@@ -23,13 +23,13 @@ def embed_pieces(
     classes, order = ((lengths - 1) // _LENGTH_STEP).sort(stable=True)
     sizes = classes.unique_consecutive(return_counts=True)[1].tolist()
     parts = []
-    for same_class in order.split(sizes):
-        for rows in same_class.split(_GLOSSES_AT_ONCE.get(pieces.device.type, 64)):
+    at_once = _GLOSSES_AT_ONCE.get(pieces.device.type, 64)
+    with mixed_precision(pieces.device, enabled=low_precision):  # one cast of the weights
+        for rows in (rows for same in order.split(sizes) for rows in same.split(at_once)):
             grid = pieces[rows, : int(lengths[rows].max())].long()
             mask = grid != PADDING
             embedded = embeddings(grid.clamp_min(0))
-            with mixed_precision(pieces.device, enabled=low_precision):
-                output = transformer(inputs_embeds=embedded, attention_mask=mask.long())
+            output = transformer(inputs_embeds=embedded, attention_mask=mask.long())
             parts.append((output.last_hidden_state.float() * mask.unsqueeze(2)).sum(dim=1))
     return normalize(torch.cat(parts), dim=1).index_select(0, order.argsort())
 
@@ -84,13 +84,18 @@ class TunedGlosses(nn.Module):
         vectors = self.cache[synsets].index_copy(0, tuned, self._refresh(synsets[tuned]))
         return (vectors - self.centre) / self.spread
 
+    def read(self, synsets: Tensor) -> Tensor:
+        """The same vectors, all encoded anew and as fast as the hardware allows."""
+        return (self._embed(synsets, low_precision=True) - self.centre) / self.spread
+
+    def _embed(self, synsets: Tensor, *, low_precision: bool) -> Tensor:
+        embeddings, pieces = self.transformer.get_input_embeddings(), self.pieces[synsets]
+        return embed_pieces(self.transformer, embeddings, pieces, low_precision=low_precision)
+
     def _refresh(self, synsets: Tensor) -> Tensor:
         if not len(synsets):
             return self.cache[:0]
-        embeddings = self.transformer.get_input_embeddings()
-        vectors = embed_pieces(
-            self.transformer, embeddings, self.pieces[synsets], low_precision=self.training
-        )
+        vectors = self._embed(synsets, low_precision=self.training)
         self.cache[synsets] = vectors.detach()
         self.stamps[synsets] = self.stamps.max() + 1
         return vectors

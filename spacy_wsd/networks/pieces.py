@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from .base import Stored
+from .frozen import FrozenLayers
 from .precision import mixed_precision
 from .pretrained import build_transformer, copy_weights, describe, load_pretrained
 from .splitter import Splitter, Window, similar_lengths
@@ -16,22 +17,27 @@ class PieceTransformer(Stored):
     """A token's vector is the mean of its pieces' last states.
 
     A learned embedding of letter case is added to each piece, because small encoders are
-    uncased and capitals tell "Turkey" from "turkey" and "Baker" from "baker".
+    uncased and capitals tell "Turkey" from "turkey" and "Baker" from "baker". With
+    `frozen_layers` it stays zero, as it lies below them.
     """
 
-    def __init__(self, *, config: dict[str, Any], tokenizer: str, n_cases: int) -> None:
+    def __init__(
+        self, *, config: dict[str, Any], tokenizer: str, n_cases: int, frozen_layers: int = 0
+    ) -> None:
         super().__init__()
         self.spec = {"config": config, "tokenizer": tokenizer, "n_cases": n_cases}
+        self.spec["frozen_layers"] = frozen_layers
         self.splitter = Splitter(tokenizer)
         self.transformer = build_transformer(config)
         self.width: int = self.transformer.config.hidden_size
-        self.cases = nn.Parameter(torch.zeros(n_cases, self.width))
+        self.cases = nn.Parameter(torch.zeros(n_cases, self.width), not frozen_layers)
+        self.frozen = FrozenLayers(self.transformer, frozen_layers) if frozen_layers else None
 
     @classmethod
-    def from_pretrained(cls, name: str, *, n_cases: int) -> "PieceTransformer":
+    def from_pretrained(cls, name: str, **settings: int) -> "PieceTransformer":
         transformer, tokenizer = load_pretrained(name)
         splits = tokenizer.backend_tokenizer.to_str()
-        module = cls(config=describe(transformer), tokenizer=splits, n_cases=n_cases)
+        module = cls(config=describe(transformer), tokenizer=splits, **settings)
         copy_weights(transformer, module.transformer)
         return module
 
@@ -44,7 +50,10 @@ class PieceTransformer(Stored):
             if isinstance(layer, nn.Linear):
                 weight = layer.weight.data
                 layer.weight.data = weight.contiguous() if mode else weight.T.contiguous().T
-        return super().train(mode)
+        super().train(mode)
+        if self.frozen:
+            self.frozen.parts.eval()
+        return self
 
     def forward(self, windows: Sequence[Window], n_tokens: int) -> Tensor:
         """Return `[n_tokens, width]`; tokens without pieces get zeros."""
@@ -58,12 +67,16 @@ class PieceTransformer(Stored):
         # The extra row collects the special pieces and the padding.
         sums = self.cases.new_zeros(n_tokens + 1, self.width)
         counts = self.cases.new_zeros(n_tokens + 1)
-        for pieces, tokens, cases, mask in grids:
-            embedded = self.transformer.get_input_embeddings()(pieces)
-            embedded = embedded + nn.functional.embedding(cases, self.cases)
-            with mixed_precision(self.device, enabled=low_precision):
-                output = self.transformer(inputs_embeds=embedded, attention_mask=mask)
-            tokens = tokens.flatten()
-            sums.index_add_(0, tokens, output.last_hidden_state.flatten(0, 1).float())
-            counts.index_add_(0, tokens, counts.new_ones(len(tokens)))
+        with mixed_precision(self.device, enabled=low_precision):  # one cast of the weights
+            for pieces, tokens, cases, mask in grids:
+                states = self._last_states(pieces, cases, mask).flatten(0, 1).float()
+                sums.index_add_(0, tokens.flatten(), states)
+                counts.index_add_(0, tokens.flatten(), counts.new_ones(len(states)))
         return sums.div_(counts.clamp_min(1).unsqueeze(1))[:n_tokens]
+
+    def _last_states(self, pieces: Tensor, cases: Tensor, mask: Tensor) -> Tensor:
+        if self.frozen and self.training and pieces.is_cpu:
+            return self.frozen.last_states(pieces, mask)
+        embedded = self.transformer.get_input_embeddings()(pieces)
+        embedded = embedded + nn.functional.embedding(cases, self.cases)
+        return self.transformer(inputs_embeds=embedded, attention_mask=mask).last_hidden_state

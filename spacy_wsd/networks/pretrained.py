@@ -6,6 +6,7 @@ from typing import Any
 import torch
 
 from ..errors import WsdError
+from .dropout import use_byte_dropout
 from .precision import has_bfloat16
 
 
@@ -46,6 +47,7 @@ def build_transformer(config: dict[str, Any]) -> Any:
     transformer.get_input_embeddings().requires_grad_(False)
     if getattr(transformer, "pooler", None) is not None:
         transformer.pooler = None
+    use_byte_dropout(transformer)
     return transformer
 
 

@@ -72,6 +72,14 @@ class GlossedSynsets(nn.Module):
             parameter.zero_()
         return basis
 
+    @torch.no_grad()
+    def settle(self) -> None:
+        """Read every gloss with the tuned encoder, and use those vectors from now on."""
+        assert self.tuned is not None
+        for part in torch.arange(len(self.glosses), device=self.glosses.device).split(8192):
+            self.glosses[part] = self.tuned.eval().read(part).half()
+        self.tuned.per_step = 0
+
     def forward(self, synsets: Tensor) -> Tensor:
         neighbours = self.neighbours[synsets].long()
         present = neighbours >= 0
@@ -82,9 +90,10 @@ class GlossedSynsets(nn.Module):
             mean = torch.zeros_like(own).index_add_(0, owners, others) / n_near
             return torch.cat([own, mean], dim=1)
 
-        own = self.glosses[synsets].float() if self.tuned is None else self.tuned(synsets)
+        tuned = self.tuned
+        own = tuned(synsets) if tuned and tuned.per_step else self.glosses[synsets].float()
         glosses = with_neighbours(own, self.glosses[near].float())
         # Scaled up, since a synset's own row gets few updates to grow in.
         learned = 16 * with_neighbours(self.own(synsets), self.own(near))
         vectors = self.from_glosses(glosses)
-        return normalize(vectors + self.refine(vectors) + self.from_own(learned), dim=-1)
+        return normalize(vectors.float() + self.refine(vectors) + self.from_own(learned), dim=-1)

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
 from .base import IMPOSSIBLE, Decisions, Network
+from .dropout import ByteDropout
 from .synsets import GlossedSynsets, SynsetTable
 
 _COSINE_SCALE = 15.0
@@ -48,6 +49,9 @@ class Tagger(Network):
     targets' candidates. `temperature` calibrates the probabilities, and changes no choice.
     """
 
+    centre: Tensor
+    spread: Tensor
+
     def __init__(
         self,
         *,
@@ -62,6 +66,7 @@ class Tagger(Network):
         glosses: dict[str, Any] | None,
         contrast: float = 0.0,
         temperature: float = 1.0,
+        standardised: bool = False,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -76,13 +81,16 @@ class Tagger(Network):
             "glosses": glosses,
             "contrast": contrast,
             "temperature": temperature,
+            "standardised": standardised,
         }
+        self.register_buffer("centre", torch.zeros(token_width) if standardised else None)
+        self.register_buffer("spread", torch.ones(token_width) if standardised else None)
         self.synsets = (
             GlossedSynsets(n_synsets, sense_width, **glosses)
             if glosses
             else SynsetTable(n_synsets, sense_width)
         )
-        self.dropout = nn.Dropout(0.0)
+        self.dropout = ByteDropout(0.0)
         self.joins = nn.Embedding(n_joins, token_width, _weight=torch.zeros(n_joins, token_width))
         self.hidden = nn.Sequential(nn.Linear(token_width, sense_width), nn.GELU())
         self.project = nn.Linear(token_width + sense_width, sense_width)
@@ -105,6 +113,11 @@ class Tagger(Network):
         if basis.shape[1] == self.spec["token_width"]:
             self.project.weight.zero_()
             self.project.weight[:, : basis.shape[1]] = basis
+
+    def standardise(self, sample: Tensor) -> None:
+        """Scale token vectors from now on, since in some encoders' a few numbers dwarf the rest."""
+        self.spec["standardised"] = True
+        self.centre, self.spread = sample.mean(dim=0), sample.std(dim=0, correction=0) + 1e-6
 
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
@@ -152,14 +165,17 @@ class Tagger(Network):
         return tagger
 
     def score(self, vectors: Tensor, part: TargetTensors) -> Scores:
-        pooled = self.dropout(embedding_bag(part.tokens, vectors, part.token_starts, mode="mean"))
+        pooled = embedding_bag(part.tokens, vectors, part.token_starts, mode="mean")
+        if self.spec["standardised"]:
+            pooled = (pooled - self.centre) / self.spread
+        pooled = self.dropout(pooled)
         hidden = self.hidden(pooled + self.joins(part.joins))
         both = torch.cat([pooled, hidden], dim=1)
-        context = normalize(self.project(both), dim=1)
+        context = normalize(self.project(both).float(), dim=1)
         synsets, rows = part.synsets.unique(return_inverse=True)
         distinct = self.synsets(synsets)
         senses = distinct.index_select(0, rows)
-        supersense_scores = self.supersense(pooled)
+        supersense_scores = self.supersense(pooled).float()
         scores = (
             _COSINE_SCALE * (context.index_select(0, part.owners) * senses).sum(dim=1)
             + _SUPERSENSE_SCALE * supersense_scores[part.owners, part.supersenses]
@@ -168,7 +184,7 @@ class Tagger(Network):
         )
         table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
         table[part.owners, part.positions] = scores
-        no_sense = self.no_sense(both).masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
+        no_sense = self.no_sense(both).float().masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
         return Scores(
             torch.cat([table, no_sense], dim=1), supersense_scores, context, distinct, rows
         )

@@ -16,7 +16,6 @@ from thinc.api import Optimizer, set_dropout_rate
 from tqdm import tqdm
 
 from ..annotations import add_annotation, clear_annotations
-from ..corpora.docs import from_reference
 from ..errors import WsdError
 from ..files import staged
 from ..inventory import Inventory
@@ -28,8 +27,8 @@ from ..models.shim import module_shims
 from ..networks.weights import Packed
 from ..targets.finder import TargetFinder
 from ..targets.given import get_targets, given_targets
-from ..targets.target import Gold, Target, character_ranges
-from .gold import GoldReport, align_gold
+from ..targets.target import Target, character_ranges
+from .gold import GoldReport, align_example
 from .lexicons import with_glossary, with_lexicon
 from .selection import Choice, Level, select
 from .storage import Senses, dump_parts, load_folder, load_parts
@@ -181,9 +180,7 @@ class SenseTagger(TrainablePipe):
         docs = [example.predicted for example in examples]
         if not any(docs):
             return losses
-        targets, gold = zip(
-            *(_align(self.finder, eg, GoldReport()) for eg in examples), strict=True
-        )
+        targets, gold = zip(*(align_example(self.finder, eg) for eg in examples), strict=True)
         set_dropout_rate(self.model, drop)
         batch = Batch(self.finder, docs, targets, gold, [eg.reference for eg in examples])
         named_losses, backprop = self.model.begin_update(batch)
@@ -200,11 +197,13 @@ class SenseTagger(TrainablePipe):
         nlp: Language | None = None,
         inventory: Callable[[], Inventory] | None = None,
         pretrained: bool = False,
+        prepare: Callable[[Any, Iterable[Example]], None] | None = None,
     ) -> None:
         """Start a new model, and report what becomes of the gold.
 
         inventory: loads the senses to choose among; by default, the bundled WordNet 3.0.
         pretrained: start from the bundled model, with the component's lexicon and glossary.
+        prepare: gets this component and the examples, for work that comes before training.
         """
         if inventory if pretrained else self._lexicon or self._glossary:
             raise WsdError(
@@ -217,7 +216,7 @@ class SenseTagger(TrainablePipe):
         report, census = GoldReport(), Census(finder.inventory)
         docs: list[Doc] = []
         for example in tqdm(get_examples(), desc="Checking gold", unit=" docs", disable=None):
-            census.add(example.predicted, *_align(finder, example, report))
+            census.add(example.predicted, *align_example(finder, example, report))
             if len(example) and len(docs) < _N_SAMPLE_DOCS:
                 docs.append(example.predicted[:100].as_doc())
         if not report.counts:
@@ -234,6 +233,8 @@ class SenseTagger(TrainablePipe):
         if not pretrained:
             self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
             self._finder, self._definitions = finder, b""
+        if prepare:
+            prepare(self, get_examples())
 
     def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
         return srsly.msgpack_dumps(dump_parts(self.model, self._senses))
@@ -265,15 +266,3 @@ class SenseTagger(TrainablePipe):
         return with_lexicon(
             self.model, senses, lexicon, language=self.vocab.lang, multilingual=self._multilingual
         )
-
-
-def _align(
-    finder: TargetFinder, example: Example, report: GoldReport
-) -> tuple[list[Target], list[Gold]]:
-    record = from_reference(example.reference)
-    if record.instances and record.text.rstrip() != example.predicted.text.rstrip():
-        raise WsdError(
-            f"An example's two Docs have different texts, so its gold can't be aligned: "
-            f"{record.text[:40]!r}. Read the corpus with spacy-wsd.Corpus.v1."
-        )
-    return align_gold(finder, example.predicted, record, report)

@@ -5,8 +5,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from spacy.tokens import Doc
+from spacy.training import Example
 
+from ..corpora.docs import from_reference
 from ..corpora.records import Instance, Record
+from ..errors import WsdError
 from ..targets.finder import TargetFinder
 from ..targets.given import name_target
 from ..targets.spelling import Join
@@ -39,6 +42,18 @@ class GoldReport:
             sample = "" if outcome == FOUND else f" (such as {self.samples[outcome]})"
             lines.append(f"  {count:,} {outcome}{sample}")
         return "\n".join(lines)
+
+
+def align_example(
+    finder: TargetFinder, example: Example, report: GoldReport | None = None
+) -> tuple[list[Target], list[Gold]]:
+    record = from_reference(example.reference)
+    if record.instances and record.text.rstrip() != example.predicted.text.rstrip():
+        raise WsdError(
+            f"An example's two Docs have different texts, so its gold can't be aligned: "
+            f"{record.text[:40]!r}. Read the corpus with spacy-wsd.Corpus.v1."
+        )
+    return align_gold(finder, example.predicted, record, report or GoldReport())
 
 
 def align_gold(

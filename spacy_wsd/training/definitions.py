@@ -1,6 +1,7 @@
 """Teaching a small encoder to give, from a definition alone, a tagger's vector for it."""
 
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -26,14 +27,24 @@ _HEAD_RATE = 1e-3
 
 
 def add_definition_encoder(
-    tagger: SenseTagger, pretrained: str, *, steps: int = STEPS, batch_size: int = BATCH_SIZE
+    tagger: SenseTagger,
+    pretrained: str,
+    *,
+    teacher: SenseTagger | None = None,
+    steps: int = STEPS,
+    batch_size: int = BATCH_SIZE,
 ) -> float:
-    """Give the tagger an encoder, and return its mean cosine on the held-out synsets."""
+    """Give the tagger an encoder, and return its mean cosine on the held-out synsets.
+
+    It starts from `pretrained`, or from what the tagger's `teacher` has made of that encoder.
+    """
     shim, network = encoder_shim(tagger.warm_up().model), network_of(tagger.model)
     if shim is None or not isinstance(network, Tagger):
         raise WsdError("Only a spacy-wsd.Tagger.v1 over a PieceEncoder.v1 can learn definitions.")
     torch.manual_seed(0)
     transformer, tokenizer = load_pretrained(pretrained)
+    if teacher is not None:
+        transformer = _gloss_encoder(teacher, transformer)
     embeddings = shim.module.transformer.get_input_embeddings().requires_grad_(False)
     config = describe(transformer) | {"hidden_dropout_prob": 0.0}
     fits = transformer.get_input_embeddings().weight.shape == embeddings.weight.shape
@@ -70,6 +81,17 @@ def add_definition_encoder(
     tagger.set_definition_encoder(Packed.of(module.eval(), quantise=True))
     with torch.no_grad():
         return float(cosines(torch.arange(0, inventory.n_synsets, 5 * HOLD_OUT_EVERY)).mean())
+
+
+def _gloss_encoder(teacher: SenseTagger, pretrained: Any) -> Any:
+    tuned = getattr(getattr(network_of(teacher.warm_up().model), "synsets", None), "tuned", None)
+    words = pretrained.get_input_embeddings().weight
+    if tuned is None or not words.equal(tuned.transformer.get_input_embeddings().weight.cpu()):
+        raise WsdError(
+            "The teacher must have tuned_glosses, read by the encoder that its student started "
+            "from, and must not be compacted."
+        )
+    return tuned.transformer
 
 
 def _texts(inventory: Inventory) -> list[str]:

@@ -37,7 +37,7 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     if run.is_finished:
         _say(f"This run has finished already. Its best model is {run.best_model}.")
         return run.best_model
-    nlp = init_nlp(config, use_gpu=gpu_id)
+    nlp = _start(config, gpu_id, is_resumed=run.progress.step > 0)
     filled = nlp.config.interpolate()
     settings = registry.resolve(filled["training"], schema=ConfigSchemaTraining)
     train_corpus, dev_corpus = resolve_dot_names(
@@ -80,6 +80,17 @@ def train(config: Config, output: Path, *, gpu_id: int = -1) -> Path:
     run.finish()
     _say(f"The best model, from step {run.progress.best_step}, is {run.best_model}.")
     return run.best_model
+
+
+def _start(config: Config, gpu_id: int, *, is_resumed: bool) -> Language:
+    """A checkpoint replaces the weights, so a resumed run skips the components' `prepare`."""
+    config = config.copy()
+    blocks = config.get("initialize", {}).get("components", {}) if is_resumed else {}
+    skipped = {name: block.pop("prepare") for name, block in blocks.items() if "prepare" in block}
+    nlp = init_nlp(config, use_gpu=gpu_id)
+    for name, prepare in skipped.items():
+        nlp.config["initialize"]["components"][name]["prepare"] = prepare
+    return nlp
 
 
 def _updates(

@@ -1,6 +1,7 @@
-"""UFSAC, NAF and SemCor's SGML."""
+"""UFSAC, NAF, SemCor's SGML and the gloss corpus."""
 
 import gzip
+import io
 import re
 import tracemalloc
 
@@ -10,6 +11,7 @@ from helpers import DATA, ROOT, gold_keys
 from spacy_wsd import WsdError
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.corpora.formats import read_corpus
+from spacy_wsd.corpora.glosstag import read_tagged_definitions
 
 SENTENCE = """<sentence><word surface_form="The" pos="DT"/>
 <word surface_form="recent" wn30_key="recent%3:00:00:past:00" pos="JJ"/>
@@ -81,3 +83,17 @@ def test_real_files_agree_with_their_twins():
     ]
     assert differences == [False, True, True, True, True]  # docs/formats.md explains them
     assert keys_of("semcor3.0-br-a01.naf") == keys_of("semcor-sgml-br-a01")
+
+
+def test_the_gloss_corpus_gives_only_what_annotators_tagged():
+    xml = b"""<wordnet><synset><gloss><def id="d">
+    <cf tag="un"><glob tag="man">
+    <id sk="call_off%2:41:00::"/></glob>call</cf> <cf tag="un">off</cf>
+    <wf tag="man"> <id sk="recent%3:00:00:past:00"/>recent</wf>
+    <wf tag="man"> <id sk="purposefully_ignored%0:00:00::"/>big</wf>
+    <wf tag="auto"> <id sk="game%1:04:00::"/>games</wf><wf type="punc">;</wf></def>
+    <ex><wf tag="man"><id sk="see%2:39:00::"/>saw</wf></ex></gloss>
+    <gloss><def><wf tag="un">untagged</wf></def></gloss></synset></wordnet>"""
+    (record,) = read_tagged_definitions(io.BytesIO(xml), "verb.xml")
+    assert record.text == "call off recent big games;"
+    assert gold_keys(record) == [("recent", "recent%5:00:00:past:00")]

@@ -7,6 +7,7 @@ from helpers import RECORDS, TEXTS, gold_keys, keys, sense_pipe
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
+from spacy_wsd import WsdError
 from spacy_wsd.inventory.lexicon import read_gloss
 from spacy_wsd.models.bridge import network_of
 from spacy_wsd.training.checkpoints import RunFolder
@@ -61,14 +62,33 @@ def test_texts_that_are_not_there(distill, tmp_path):
 def test_tuning_moves_the_gloss_encoder(teacher, tiny_bert):
     from transformers import AutoModel
 
-    tuned = network_of(sense_pipe(spacy.load(teacher)).model).synsets.tuned.transformer
+    synsets = network_of(sense_pipe(spacy.load(teacher)).model).synsets
+    tuned = synsets.tuned.transformer
     first = AutoModel.from_pretrained(tiny_bert)
     name = "encoder.layer.0.output.dense.weight"
     assert not torch.allclose(tuned.state_dict()[name], first.state_dict()[name], atol=1e-3)
+    read_anew = synsets.tuned.read(torch.arange(len(synsets.glosses)))
+    assert torch.allclose(synsets.glosses.float(), read_anew, atol=0.01)
 
 
-def test_a_definition_encoder_finds_its_synsets(cli, teacher, tmp_path):
-    assert cli("learn-definitions", teacher, tmp_path / "run", "--steps", 200)[0] == 0
+def test_tuning_needs_a_gloss_encoder(load_small):
+    config = load_small("accurate", **{"components.wsd_tagger.model.tuned_glosses": 0})
+    with pytest.raises(WsdError, match="with tuned_glosses"):
+        init_nlp(config)
+
+
+def test_a_compacted_teacher_has_no_gloss_encoder_to_give(cli, teacher, tmp_path):
+    assert cli("compact", teacher, tmp_path / "small")[0] == 0
+    options = "--teacher", tmp_path / "small"
+    status, _, message = cli("learn-definitions", teacher, tmp_path / "run", *options)
+    assert status == 1
+    assert "must not be compacted" in message
+
+
+@pytest.mark.parametrize("has_teacher", [False, True])
+def test_a_definition_encoder_finds_its_synsets(cli, teacher, tmp_path, has_teacher):
+    options = ["--steps", 200, *["--teacher", teacher] * has_teacher]
+    assert cli("learn-definitions", teacher, tmp_path / "run", *options)[0] == 0
     student = spacy.load(tmp_path / "run")
     inventory, rows = sense_pipe(student).inventory, ["lemma,pos,id,definition"]
     for i, key in enumerate(["bank%1:17:01::", "bank%1:14:00::"]):

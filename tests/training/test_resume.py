@@ -1,22 +1,23 @@
 import pytest
 import spacy
 from helpers import ROOT
-from spacy.util import load_config
 
 from spacy_wsd import WsdError
 from spacy_wsd.training.checkpoints import RunFolder
 from spacy_wsd.training.loop import train
 
 
+SHORT = {
+    "training.max_steps": 9,
+    "training.eval_frequency": 3,
+    "training.dropout": 0.2,
+    "training.batcher.size": 10,
+}
+
+
 @pytest.fixture
-def config(overrides):
-    short = {
-        "training.max_steps": 9,
-        "training.eval_frequency": 3,
-        "training.dropout": 0.2,
-        "training.batcher.size": 10,
-    }
-    return load_config(ROOT / "configs" / "tagger.cfg", overrides["tagger"] | short)
+def config(load_small):
+    return load_small("tagger", **SHORT)
 
 
 def snapshot(folder):
@@ -27,7 +28,9 @@ def last_weights(folder):
     return spacy.load(folder / "checkpoints" / "step-9").get_pipe("wsd_tagger").to_bytes()
 
 
-def test_a_stopped_run_ends_with_the_same_weights(config, tmp_path, monkeypatch, capsys):
+@pytest.mark.parametrize("name", ["tagger", "accurate"])
+def test_a_stopped_run_ends_with_the_same_weights(load_small, name, tmp_path, monkeypatch, capsys):
+    config = load_small(name, **SHORT)
     train(config, tmp_path / "whole")
     save = RunFolder.save
 
@@ -40,8 +43,13 @@ def test_a_stopped_run_ends_with_the_same_weights(config, tmp_path, monkeypatch,
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
         patch.setattr(RunFolder, "save", die_while_saving)
         train(config, tmp_path / "stopped")
-    train(config, tmp_path / "stopped")
-    assert "Going on from step 3." in capsys.readouterr().err
+    capsys.readouterr()
+    best = train(config, tmp_path / "stopped")
+    messages = capsys.readouterr().err
+    assert "Going on from step 3." in messages
+    assert "Tuning glosses" not in messages
+    whole = spacy.load(tmp_path / "whole" / "model-best")
+    assert spacy.load(best).config["initialize"] == whole.config["initialize"]
     assert last_weights(tmp_path / "stopped") == last_weights(tmp_path / "whole")
 
 

@@ -1,4 +1,4 @@
-"""Text turned into tensors once, in many processes, so that a GPU need not wait for Python."""
+"""Text turned into tensors once, in many processes, so that training need not wait for Python."""
 
 import multiprocessing
 import re
@@ -29,8 +29,8 @@ from ...networks.tagger import TargetTensors
 from ...pipeline.gold import GoldReport, align_gold
 from ...targets.finder import TargetFinder
 
+_SUFFIXES = (".spacy", ".txt")
 _PASSAGE_WORDS = 90
-_GOLD_COPIES = 2  # of an annotated corpus, each cut and augmented differently
 _SENTENCE_START = re.compile(r"(?<=[a-z]{2}[.!?] )[\"A-Z]")
 
 
@@ -101,7 +101,7 @@ def text_files(paths: Sequence[Path]) -> list[Path]:
     files = []
     for path in paths:
         found = sorted(path.rglob("*")) if path.is_dir() else [path]
-        found = [file for file in found if file.suffix in (".spacy", ".txt") and file.is_file()]
+        found = [file for file in found if file.suffix in _SUFFIXES and file.is_file()]
         if not found:
             raise WsdError(f"There is no .spacy or .txt file at {path}.")
         files += found
@@ -109,29 +109,35 @@ def text_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def prepare_lessons(
-    preparer: Preparer, files: Sequence[Path], *, batch_words: int, n_process: int, seed: int
+    preparer: Preparer, files: Sequence[Path], *, n_words: int, n_process: int, seed: int
 ) -> list[Lesson]:
     """Passages of like length share a lesson. A `.txt` file has one document per line."""
     random = Random(seed)
-    passages = [passage for file in files for passage in _read_passages(file, random)]
-    random.shuffle(passages)
-    batches: list[list[Record]] = []
-    room = 0
-    for passage in sorted(passages, key=lambda passage: len(passage.text) // 8):
-        if room <= 0:
-            batches.append([])
-            room = batch_words
-        batches[-1].append(passage)
-        room -= len(passage.text.split())
+    batches = []
+    for suffix in _SUFFIXES:  # a lesson has gold, or has none
+        passages = [p for f in files if f.suffix == suffix for p in _read_passages(f, random)]
+        batches += _group(random.sample(passages, len(passages)), n_words)
     context = multiprocessing.get_context("spawn")
     with ProcessPoolExecutor(n_process, context, _start_worker, (preparer,)) as pool:
         lessons = tqdm(pool.map(_prepare, batches), "Preparing", len(batches), mininterval=5)
         return [lesson for lesson in lessons if lesson]
 
 
+def _group(passages: list[Record], n_words: int) -> list[list[Record]]:
+    batches: list[list[Record]] = []
+    room = 0
+    for passage in sorted(passages, key=lambda passage: len(passage.text) // 8):
+        if room <= 0:
+            batches.append([])
+            room = n_words
+        batches[-1].append(passage)
+        room -= len(passage.text.split())
+    return batches
+
+
 def _read_passages(file: Path, random: Random) -> Iterator[Record]:
     if file.suffix == ".spacy":
-        records = [replace(record, tags=[]) for record in read_docbin(file)] * _GOLD_COPIES
+        records = [replace(record, tags=[]) for record in read_docbin(file)]
     else:
         records = [
             Record(text, sentence_starts=[m.start() for m in _SENTENCE_START.finditer(text)])

@@ -3,7 +3,9 @@
 import hashlib
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from random import Random
 from typing import Any, cast
@@ -16,16 +18,20 @@ from tqdm import tqdm
 
 from ...corpora.reader import create_reader
 from ...errors import WsdError
+from ...inventory import Inventory
 from ...models.bridge import network_of
 from ...models.encoders import encoder_shim
 from ...models.shim import ModuleShim, module_shims
+from ...networks.precision import mixed_precision
 from ...networks.tagger import Tagger
 from ...pipeline.component import SenseTagger
 from ..checkpoints import RunFolder
 from .lessons import Lesson, Preparer, prepare_lessons, widen
-from .objective import label, student_losses
+from .objective import Labels, label, student_losses
 
 _N_CHECKPOINTS = 5
+_LESSONS_PER_STEP = 2
+_GOLD_REPEATS = 2  # of a lesson that has gold, in each round of all the lessons
 _WARM_UP = 0.03  # of the steps
 
 
@@ -33,9 +39,9 @@ _WARM_UP = 0.03  # of the steps
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     window: int = 128
-    steps: int = 18_000
-    batch_words: int = 9000
-    learn_rate: float = 0.0005
+    steps: int = 6000
+    batch_words: int = 1500
+    learn_rate: float = 0.0003
     seed: int = 0
 
 
@@ -49,7 +55,8 @@ def distill(
         digest.update(file.read_bytes())
     run = RunFolder(output, digest.hexdigest()[:16])
     if not run.is_finished:
-        nlp = new_student(teacher, dev, recipe)
+        network = network_of(teacher.model).compact()
+        nlp = new_student(teacher.inventory, network, dev, recipe)
         ours = _encoder_shim(_tagger(nlp))
         preparer = Preparer(
             teacher.finder,
@@ -57,13 +64,21 @@ def distill(
             (ours.module.splitter, recipe.window),
             on_gpu=ours.device.type == "cuda",
         )
-        options = {"batch_words": recipe.batch_words, "n_process": n_process, "seed": recipe.seed}
-        teach(teacher, nlp, prepare_lessons(preparer, files, **options), dev, run, recipe)
+        options = {"n_process": n_process, "seed": recipe.seed}
+        n_words = recipe.batch_words // _LESSONS_PER_STEP
+        lessons = prepare_lessons(preparer, files, n_words=n_words, **options)
+        if not lessons:
+            raise WsdError("The texts have no word that could have a sense.")
+        lessons = [lesson.to(ours.device) for lesson in lessons]
+        labels = [
+            label(theirs.module, network, lesson.to(ours.device, widen))
+            for lesson in tqdm(lessons, desc="Asking the teacher", mininterval=5)
+        ]
+        teach(nlp, lessons, labels, dev, run, recipe)
     return run.best_model
 
 
-def new_student(teacher: SenseTagger, dev: Path, recipe: Recipe) -> Language:
-    theirs = network_of(teacher.model).compact()
+def new_student(inventory: Inventory, theirs: Tagger, dev: Path, recipe: Recipe) -> Language:
     encoder = {"@architectures": "spacy-wsd.PieceEncoder.v1", "name": recipe.encoder}
     model = {
         "@architectures": "spacy-wsd.Tagger.v1",
@@ -73,7 +88,7 @@ def new_student(teacher: SenseTagger, dev: Path, recipe: Recipe) -> Language:
     fix_random_seed(recipe.seed)
     nlp = spacy.blank("en")
     student = cast(SenseTagger, nlp.add_pipe("wsd_tagger", config={"model": model}))
-    student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: teacher.inventory)
+    student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: inventory)
     ours = network_of(student.model)
     ours.synsets.load_state_dict(theirs.synsets.state_dict())
     ours.ranks.data.copy_(theirs.ranks)
@@ -81,25 +96,22 @@ def new_student(teacher: SenseTagger, dev: Path, recipe: Recipe) -> Language:
 
 
 def teach(
-    teacher: SenseTagger,
     nlp: Language,
     lessons: list[Lesson],
+    labels: list[Labels],
     dev: Path,
     run: RunFolder,
     recipe: Recipe,
 ) -> None:
-    if not lessons:
-        raise WsdError("The texts have no word that could have a sense.")
     n_done = run.progress.step
     if n_done:
         run.restore_weights(nlp)
     shims = module_shims(_tagger(nlp).model)
     encoder, tagger = _encoder_shim(_tagger(nlp)).module, network_of(_tagger(nlp).model)
-    encoder.requires_grad_(True)  # with this much text, its word embeddings can learn too
     tagger.synsets.requires_grad_(False)
     for module in encoder.modules():
         if isinstance(module, torch.nn.Dropout):
-            module.p = 0.05 * bool(module.p)
+            module.p = 0.0  # it sees most texts only once or twice
     rates = warmup_linear(recipe.learn_rate, int(_WARM_UP * recipe.steps) + 1, recipe.steps + 1)
     optimizer = Adam(cast(Any, rates), beta2=0.98, L2=0.01, grad_clip=1.0, use_averages=False)
     for shim in shims:
@@ -107,27 +119,22 @@ def teach(
     if n_done:
         run.restore_optimizers(nlp, optimizer)
 
-    device, modules = (
-        encoder.device,
-        (_encoder_shim(teacher).module, network_of(teacher.model).compact()),
-    )
-    lessons = [lesson.to(device) for lesson in lessons]
-    labelling = tqdm(lessons, desc="Asking the teacher", mininterval=5)
-    labels = [label(*modules, lesson.to(device, widen)) for lesson in labelling]
     examples = list(create_reader(dev, given_targets=True)(nlp))
-    random = Random(recipe.seed)
-    order: list[int] = []
+    device, order = encoder.device, _order(lessons, Random(recipe.seed))
     totals: Counter[str] = Counter()
     for step in tqdm(range(1, recipe.steps + 1), desc="Distilling", mininterval=5):
-        order = order or random.sample(range(len(lessons)), len(lessons))
-        i = order.pop()
+        chosen = list(islice(order, _LESSONS_PER_STEP))
         optimizer.step_schedules()
         if step <= n_done:
             continue
-        torch.manual_seed(recipe.seed + step)
         for shim in shims:
             shim.set_training(True)
-        losses = student_losses(encoder, tagger, lessons[i].to(device, widen), labels[i])
+        with mixed_precision(device, enabled=True):
+            parts = [
+                student_losses(encoder, tagger, lessons[i].to(device, widen), labels[i])
+                for i in chosen
+            ]
+        losses = {name: torch.stack([part[name] for part in parts]).mean() for name in parts[0]}
         torch.stack(list(losses.values())).sum().backward()
         for shim in shims:
             shim.finish_update(optimizer)
@@ -139,6 +146,13 @@ def teach(
             run.save(nlp, step, score)
             totals.clear()
     run.finish()
+
+
+def _order(lessons: list[Lesson], random: Random) -> Iterator[int]:
+    repeats = (_GOLD_REPEATS if lesson.known.any() else 1 for lesson in lessons)
+    numbers = [i for i, n in enumerate(repeats) for _ in range(n)]
+    while True:
+        yield from random.sample(numbers, len(numbers))
 
 
 def _tagger(nlp: Language) -> SenseTagger:

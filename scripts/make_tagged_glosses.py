@@ -1,0 +1,41 @@
+"""Build a training corpus from the Princeton WordNet Gloss Corpus's verbs and adverbs."""
+
+import sys
+import tarfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import spacy
+import typer
+
+from spacy_wsd.corpora.docs import write_docbin
+from spacy_wsd.corpora.glosstag import read_tagged_definitions
+from spacy_wsd.corpora.records import Record
+from spacy_wsd.corpora.text import open_bytes
+
+ARCHIVE, FILES = "glosstag.tar.bz2", ("verb.xml", "adv.xml")
+
+
+def read(assets: Path, name: str) -> Iterator[Record]:
+    """From the file's own gzipped copy, or else from the whole corpus."""
+    if (path := assets / f"{name}.gz").is_file():
+        with open_bytes(path) as file:
+            yield from read_tagged_definitions(file, str(path))
+        return
+    try:
+        with tarfile.open(assets / ARCHIVE) as archive:
+            member = next(item for item in archive if item.name.endswith(f"merged/{name}"))
+            yield from read_tagged_definitions(archive.extractfile(member), member.name)
+    except (OSError, EOFError, StopIteration, tarfile.TarError):
+        sys.exit(
+            f"error: {assets / ARCHIVE} is missing, is damaged or lacks merged/{name}. Delete any "
+            f"bad copy and run `spacy project assets --extra`, or supply {path}."
+        )
+
+
+def main(assets: Path, output: Path) -> None:
+    write_docbin(spacy.blank("en"), [r for name in FILES for r in read(assets, name)], output)
+
+
+if __name__ == "__main__":
+    typer.run(main)
