@@ -80,7 +80,7 @@ workflows:
   raganato: [check-assets, inventory, corpus, coarse, raganato-tables]
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
   accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
-  distill: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, unlabelled, student]
+  distill: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
@@ -136,7 +136,7 @@ commands:
   - name: bundle-student
     help: The same for the student, whose definition encoder starts from its teacher's
     script:
-      - python scripts/ship.py bundle training/student/model-best corpus/dev spacy_wsd/bundled --teacher training/accurate/model-best --gpu-id ${vars.gpu}
+      - python scripts/ship.py bundle training/student/model-best corpus/dev spacy_wsd/bundled --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
 
   - name: demo
     help: Train a small tagger on assets/sample, with nothing to download
@@ -174,10 +174,11 @@ commands:
       - python benchmarks/hatori.py rescore training/hatori/results
 
   - name: tagged-glosses
-    help: Add the tagged definitions of WordNet's verbs and adverbs to the training corpus
+    help: Extend the training corpus by the tagged definitions of WordNet's verbs and adverbs
     script:
-      - python scripts/make_tagged_glosses.py assets corpus/train/wordnet-definitions.spacy
-    outputs: [corpus/train/wordnet-definitions.spacy]
+      - python scripts/make_tagged_glosses.py assets corpus/train corpus/extended
+    deps: [corpus/train]
+    outputs: [corpus/extended]
 
   - name: teacher
     help: Train configs/accurate.cfg, and score it
@@ -200,7 +201,7 @@ commands:
   - name: student
     help: Distil the teacher into a model of the bundled one's size, and score it
     script:
-      - python -m spacy_wsd distill training/accurate/model-best corpus/train corpus/unlabelled --dev corpus/dev --output training/student --gpu-id ${vars.gpu}
+      - python -m spacy_wsd distill training/accurate/model-best corpus/extended corpus/unlabelled --start training/${vars.name}/model-best --dev corpus/dev --output training/student --gpu-id ${vars.gpu}
       - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/student/model-best --gpu-id ${vars.gpu}
 
   - name: lexicons

@@ -8,7 +8,7 @@ import common
 import numpy as np
 import spacy
 import typer
-from common import ANSWERS, ASSETS, CORPUS, SETS, gold_of, print_table, subset
+from common import ANSWERS, ASSETS, CORPUS, ROOT, SETS, gold_of, print_table, subset
 
 from spacy_wsd.corpora.docs import with_given_targets
 from spacy_wsd.corpora.formats import read_corpus
@@ -56,6 +56,12 @@ def run() -> None:
         lines = (json.dumps([(s.ranges, s.key) for s in doc._.senses]) + "\n" for doc in docs)
         common.write_lines(ANSWERS / f"{name}.raw.jsonl.gz", lines)
     rescore()
+
+
+@app.command()
+def teacher(model: Path = ROOT / "training" / "accurate" / "model-best") -> None:
+    """Store the answers of configs/accurate.cfg's model."""
+    common.answer(common.load(model), common.read_all(), ANSWERS / "ALL.accurate.key.txt.gz")
 
 
 @app.command()

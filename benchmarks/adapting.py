@@ -20,12 +20,12 @@ from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.passages import cut_passages
+from spacy_wsd.corpora.reader import corpus_files
 from spacy_wsd.corpora.records import Instance, Record
 from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import score
 from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import read_gloss
-from spacy_wsd.training.definitions import HOLD_OUT_EVERY
 
 FOLDER = ANSWERS / "adapting"
 N_TERMS, N_SENTENCES = 10_000, 200
@@ -156,12 +156,10 @@ def finetune() -> None:
 @app.command()
 def rescore() -> None:
     inventory, gold = bundled_inventory(), gold_of(common.read_all())
-    seen = {
-        k for keys in gold_of(read_corpus(CORPUS / "train" / "semcor.spacy")).values() for k in keys
-    }
-
-    def is_held_out(key: str) -> bool:
-        return not inventory.sense_synsets[inventory.sense_ids[key]] % HOLD_OUT_EVERY
+    records = (record for file in corpus_files(CORPUS / "extended") for record in read_corpus(file))
+    trained = {key for record in records for item in record.instances for key in item.keys}
+    synsets = dict(zip(inventory.keys, inventory.sense_synsets.tolist(), strict=True))
+    seen = {synsets.get(key) for key in trained}
 
     def is_ambiguous(key: str) -> bool:
         return len(inventory.senses_of(inventory.sense_entries[inventory.sense_ids[key]])) > 1
@@ -170,9 +168,8 @@ def rescore() -> None:
     groups: dict[str, Keys] = {
         "ALL": gold,
         "Ambiguous": choices,
-        "Not in SemCor": {name: keys for name, keys in choices.items() if seen.isdisjoint(keys)},
-        "Definition held out": {
-            n: keys for n, keys in choices.items() if all(map(is_held_out, keys))
+        "Synset never gold in training": {
+            name: keys for name, keys in choices.items() if seen.isdisjoint(map(synsets.get, keys))
         },
     }
     table: list[list[Any]] = [["", *(f"{name} ({len(group):,})" for name, group in groups.items())]]

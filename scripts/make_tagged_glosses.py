@@ -1,5 +1,6 @@
-"""Build a training corpus from the Princeton WordNet Gloss Corpus's verbs and adverbs."""
+"""Copy a training corpus, adding the verbs and adverbs of the Princeton WordNet Gloss Corpus."""
 
+import shutil
 import sys
 import tarfile
 from collections.abc import Iterator
@@ -33,8 +34,10 @@ def read(assets: Path, name: str) -> Iterator[Record]:
         )
 
 
-def main(assets: Path, output: Path) -> None:
-    write_docbin(spacy.blank("en"), [r for name in FILES for r in read(assets, name)], output)
+def main(assets: Path, train: Path, output: Path) -> None:
+    records = [record for name in FILES for record in read(assets, name)]
+    shutil.copytree(train, output, dirs_exist_ok=True)
+    write_docbin(spacy.blank("en"), records, output / "wordnet-definitions.spacy")
 
 
 if __name__ == "__main__":

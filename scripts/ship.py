@@ -14,7 +14,7 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.reader import corpus_files
 from spacy_wsd.pipeline.bundled import MODEL_CONFIG
 from spacy_wsd.training.calibration import calibrate
-from spacy_wsd.training.definitions import add_definition_encoder
+from spacy_wsd.training.definitions import STEPS, add_definition_encoder
 
 ROOT = Path(__file__).parent.parent
 
@@ -50,13 +50,20 @@ def package(model: Path, output: Path, name: str, version: str) -> None:
 
 
 @app.command()
-def bundle(model: Path, dev: Path, output: Path, teacher: Path | None = None, gpu_id: int = -1) -> None:
+def bundle(
+    model: Path,
+    dev: Path,
+    output: Path,
+    teacher: Path | None = None,
+    steps: int = STEPS,
+    gpu_id: int = -1,
+) -> None:
     """Add a definition encoder, fit the scores to the corpora in `dev`, and store the component."""
     use_gpu(gpu_id)
     nlp = load_compact(model)
     tagger = nlp.get_pipe("wsd_tagger")
     source = spacy.load(teacher).get_pipe("wsd_tagger") if teacher else None
-    add_definition_encoder(tagger, MODEL_CONFIG["tok2vec"]["name"], teacher=source)
+    add_definition_encoder(tagger, MODEL_CONFIG["tok2vec"]["name"], teacher=source, steps=steps)
     calibrate(nlp, tagger, map(read_corpus, corpus_files(dev)))
     tagger.to_disk(output)
 

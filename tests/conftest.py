@@ -131,7 +131,8 @@ def overrides(prepared, tiny_bert, tiny_vectors):
     return {
         "demo": tagger,
         "tagger": glossed,
-        "multilingual": {k: v for k, v in glossed.items() if k != "paths.glosses"},
+        "multilingual": {k: v for k, v in glossed.items() if k != "paths.glosses"}
+        | model("wsd_tagger", tok2vec__frozen_layers=1),
         "accurate": glossed
         | model("wsd_tagger", tuned_glosses=4, tok2vec__frozen_layers=1)
         | {"initialize.components.wsd_tagger.prepare.gloss_rate": 0.002},

@@ -40,3 +40,11 @@ def test_version_2_with_a_glossary(blank):
     model = {"sense_width": 16, "tok2vec": {"name": "tiny-bert"}}
     nlp.add_pipe("wsd_tagger", config={"model": model}).from_disk(folder / "wsd_tagger")
     assert keys(nlp(doc.text)) == keys(doc)
+
+
+def test_version_3_with_frozen_layers_and_fixed_tuned_glosses():
+    nlp = spacy.blank("en")
+    model = {"sense_width": 16, "glosses": "glosses", "tok2vec": {"name": "tiny-bert"}}
+    folder = DATA / "stored" / "v3" / "wsd_tagger"
+    nlp.add_pipe("wsd_tagger", config={"model": model}).from_disk(folder)
+    assert [keys(doc) for doc in nlp.pipe(TEXTS)] == EXPECTED

@@ -25,7 +25,9 @@ def learn_definitions(
     nlp, tagger = load_pipeline(model, gpu_id)
     name = nlp.get_pipe_config(tagger.name)["model"].get("tok2vec", {}).get("name", "")
     source = load_pipeline(teacher, gpu_id)[1] if teacher else None
-    cosine = add_definition_encoder(tagger, name, teacher=source, steps=steps, batch_size=batch_size)
+    cosine = add_definition_encoder(
+        tagger, name, teacher=source, steps=steps, batch_size=batch_size
+    )
     with staged(output) as partial:
         nlp.to_disk(partial)
     say(f"Wrote {output}. Held-out definitions reach a cosine of {cosine:.3f}.")

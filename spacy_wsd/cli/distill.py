@@ -22,6 +22,9 @@ def distill(
     encoder: Annotated[
         str, typer.Option(help="The student's: a hub name or folder.")
     ] = Recipe.encoder,
+    start: Annotated[
+        str | None, typer.Option(help="A trained pipeline over that encoder, to go on from.")
+    ] = None,
     steps: Annotated[int, typer.Option(min=1)] = Recipe.steps,
     batch_words: Annotated[int, typer.Option(min=1)] = Recipe.batch_words,
     learn_rate: Annotated[float, typer.Option(min=0)] = Recipe.learn_rate,
@@ -31,5 +34,7 @@ def distill(
     """Train a small tagger to answer as a large one does. A rerun goes on from its checkpoint."""
     files = text_files(texts)
     recipe = Recipe(encoder, Recipe.window, steps, batch_words, learn_rate)
-    best = loop.distill(load_pipeline(teacher, gpu_id)[1], files, dev, output, recipe, n_process)
+    source = load_pipeline(teacher, gpu_id)[1]
+    first = load_pipeline(start, gpu_id)[1] if start else None
+    best = loop.distill(source, files, dev, output, recipe, start=first, n_process=n_process)
     say(f"The best student is {best}.")

@@ -1,6 +1,6 @@
 """A pretrained transformer that reads windows of word pieces and returns token vectors."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -8,6 +8,7 @@ from torch import Tensor, nn
 
 from .base import Stored
 from .frozen import FrozenLayers
+from .packed_layers import can_pack, run_layers
 from .precision import mixed_precision
 from .pretrained import build_transformer, copy_weights, describe, load_pretrained
 from .splitter import Splitter, Window, similar_lengths
@@ -68,15 +69,26 @@ class PieceTransformer(Stored):
         sums = self.cases.new_zeros(n_tokens + 1, self.width)
         counts = self.cases.new_zeros(n_tokens + 1)
         with mixed_precision(self.device, enabled=low_precision):  # one cast of the weights
-            for pieces, tokens, cases, mask in grids:
-                states = self._last_states(pieces, cases, mask).flatten(0, 1).float()
-                sums.index_add_(0, tokens.flatten(), states)
-                counts.index_add_(0, tokens.flatten(), counts.new_ones(len(states)))
+            for grid, states in self._last_states(grids):
+                tokens = grid[1].flatten()
+                sums.index_add_(0, tokens, states.flatten(0, 1).float())
+                counts.index_add_(0, tokens, counts.new_ones(len(tokens)))
         return sums.div_(counts.clamp_min(1).unsqueeze(1))[:n_tokens]
 
-    def _last_states(self, pieces: Tensor, cases: Tensor, mask: Tensor) -> Tensor:
-        if self.frozen and self.training and pieces.is_cpu:
-            return self.frozen.last_states(pieces, mask)
-        embedded = self.transformer.get_input_embeddings()(pieces)
-        embedded = embedded + nn.functional.embedding(cases, self.cases)
-        return self.transformer(inputs_embeds=embedded, attention_mask=mask).last_hidden_state
+    def _last_states(self, grids: Iterable[Tensor]) -> Iterator[tuple[Tensor, Tensor]]:
+        model = self.transformer
+        if not (self.training and self.cases.is_cpu and can_pack(model.config)):
+            for grid in grids:
+                output = model(inputs_embeds=self._embed(grid), attention_mask=grid[3])
+                yield grid, output.last_hidden_state
+        elif grids := list(grids):
+            if self.frozen:
+                groups = self.frozen(grids)
+            else:
+                groups = [model.embeddings(inputs_embeds=self._embed(grid)) for grid in grids]
+            layers = model.encoder.layer[self.spec["frozen_layers"] :]
+            yield from zip(grids, run_layers(layers, groups, [g[3] for g in grids]), strict=True)
+
+    def _embed(self, grid: Tensor) -> Tensor:
+        words = self.transformer.get_input_embeddings()(grid[0])
+        return words + nn.functional.embedding(grid[2], self.cases)

@@ -69,7 +69,7 @@ class Splitter:
 
 def similar_lengths(windows: Sequence[Window], *, on_gpu: bool) -> Iterator[list[Window]]:
     """Group windows, longest first. A CPU minds padding, and a GPU minds small groups."""
-    max_pieces, max_padding, min_padding = (32_768, 0.3, 2048) if on_gpu else (2048, 0.04, 96)
+    max_pieces, max_padding, min_padding = (32_768, 0.3, 2048) if on_gpu else (2048, 0.02, 24)
     group: list[Window] = []
     n_padding = 0
     for window in sorted(windows, key=lambda window: -len(window.pieces)):

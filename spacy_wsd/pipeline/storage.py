@@ -12,7 +12,7 @@ from ..inventory import Inventory
 from ..models.bridge import SenseModel, network_of
 from ..networks.weights import Packed
 
-FORMAT = 2
+FORMAT = 3
 _LAYERS = {"encoder": "tok2vec", "network": "network"}
 
 

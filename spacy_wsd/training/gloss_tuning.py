@@ -94,8 +94,7 @@ def _encode(tagger: SenseTagger, examples: Iterable[Example]) -> tuple[Tensor, l
     shim: Any = encoder_shim(tagger.model)
     size = tagger.model.get_ref("tok2vec").attrs["window"].size
     encoder, parts, uses = shim.module.train(), [], list[Use]()
-    for module in encoder.transformer.modules():
-        module.training = False
+    encoder.transformer.eval()  # training's faster path, but no dropout
     shown = tqdm(examples, "Encoding contexts", unit=" docs", mininterval=5)
     for batch in minibatch_by_words(shown, _WORDS_AT_ONCE):
         docs = [example.predicted for example in batch]

@@ -10,6 +10,7 @@ from spacy.training.loop import train
 from spacy_wsd import WsdError
 from spacy_wsd.inventory.lexicon import read_gloss
 from spacy_wsd.models.bridge import network_of
+from spacy_wsd.models.encoders import encoder_shim
 from spacy_wsd.training.checkpoints import RunFolder
 
 
@@ -23,11 +24,11 @@ def teacher(load_small, tmp_path_factory):
 def distill(cli, teacher, prepared, tiny_bert, tmp_path):
     (tmp_path / "text.txt").write_text("\n".join(TEXTS * 4))
 
-    def run(output, *texts):
+    def run(output, *texts, more=()):
         options = ["--dev", prepared / "train.spacy", "--encoder", tiny_bert, "--steps", 200]
         options += ["--learn-rate", 0.01, "--batch-words", 80, "--n-process", 1]
         texts = texts or [tmp_path / "text.txt"]
-        return cli("distill", teacher, *texts, "--output", tmp_path / output, *options)
+        return cli("distill", teacher, *texts, "--output", tmp_path / output, *options, *more)
 
     return run
 
@@ -51,6 +52,22 @@ def test_a_student_learns_from_unlabelled_text_even_if_interrupted(distill, tmp_
     assert distill("resumed")[0] == 0
     last = [spacy.load(tmp_path / run / "checkpoints" / "step-200") for run in ("whole", "resumed")]
     assert sense_pipe(last[0]).to_bytes() == sense_pipe(last[1]).to_bytes()
+
+
+def test_a_student_starts_from_a_trained_tagger(distill, teacher, tmp_path):
+    assert distill("run", more=["--start", teacher, "--steps", 1, "--learn-rate", 0])[0] == 0
+    ours, theirs = (
+        encoder_shim(sense_pipe(spacy.load(path)).model).module.state_dict()
+        for path in (tmp_path / "run" / "model-best", teacher)
+    )
+    torch.testing.assert_close(ours, theirs)
+
+
+def test_a_start_of_another_shape(distill, bundled, tmp_path):
+    bundled.to_disk(tmp_path / "bundled")
+    status, _, message = distill("run", more=["--start", tmp_path / "bundled"])
+    assert status == 1
+    assert "to start from must be over" in message
 
 
 def test_texts_that_are_not_there(distill, tmp_path):

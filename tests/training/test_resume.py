@@ -6,7 +6,6 @@ from spacy_wsd import WsdError
 from spacy_wsd.training.checkpoints import RunFolder
 from spacy_wsd.training.loop import train
 
-
 SHORT = {
     "training.max_steps": 9,
     "training.eval_frequency": 3,

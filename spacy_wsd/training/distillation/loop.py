@@ -32,6 +32,7 @@ from .objective import Labels, label, student_losses
 _N_CHECKPOINTS = 5
 _LESSONS_PER_STEP = 2
 _GOLD_REPEATS = 2  # of a lesson that has gold, in each round of all the lessons
+_HEAD_RATE_FACTOR = 4.0
 _WARM_UP = 0.03  # of the steps
 
 
@@ -39,24 +40,35 @@ _WARM_UP = 0.03  # of the steps
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     window: int = 128
-    steps: int = 6000
+    steps: int = 3000
     batch_words: int = 1500
     learn_rate: float = 0.0003
     seed: int = 0
 
 
 def distill(
-    teacher: SenseTagger, files: list[Path], dev: Path, output: Path, recipe: Recipe, n_process: int
+    teacher: SenseTagger,
+    files: list[Path],
+    dev: Path,
+    output: Path,
+    recipe: Recipe,
+    *,
+    start: SenseTagger | None = None,
+    n_process: int = 1,
 ) -> Path:
-    """Train a student with the teacher's synset vectors, and return the best one's folder."""
+    """Train a student with the teacher's synset vectors, and return the best one's folder.
+
+    start: a tagger over the recipe's encoder, whose other weights the student begins with.
+    """
     theirs = _encoder_shim(teacher)
     digest = hashlib.sha256(repr(recipe).encode() + teacher.model.get_ref("network").to_bytes())
+    digest.update(start.to_bytes() if start else b"")
     for file in files:
         digest.update(file.read_bytes())
     run = RunFolder(output, digest.hexdigest()[:16])
     if not run.is_finished:
         network = network_of(teacher.model).compact()
-        nlp = new_student(teacher.inventory, network, dev, recipe)
+        nlp = new_student(teacher.inventory, network, dev, recipe, start)
         ours = _encoder_shim(_tagger(nlp))
         preparer = Preparer(
             teacher.finder,
@@ -78,7 +90,9 @@ def distill(
     return run.best_model
 
 
-def new_student(inventory: Inventory, theirs: Tagger, dev: Path, recipe: Recipe) -> Language:
+def new_student(
+    inventory: Inventory, theirs: Tagger, dev: Path, recipe: Recipe, start: SenseTagger | None
+) -> Language:
     encoder = {"@architectures": "spacy-wsd.PieceEncoder.v1", "name": recipe.encoder}
     model = {
         "@architectures": "spacy-wsd.Tagger.v1",
@@ -90,6 +104,16 @@ def new_student(inventory: Inventory, theirs: Tagger, dev: Path, recipe: Recipe)
     student = cast(SenseTagger, nlp.add_pipe("wsd_tagger", config={"model": model}))
     student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: inventory)
     ours = network_of(student.model)
+    if start is not None:
+        layers = network_of(start.warm_up().model).state_dict()
+        try:
+            _encoder_shim(student).module.load_state_dict(_encoder_shim(start).module.state_dict())
+            ours.load_state_dict({k: layers.get(k, v) for k, v in ours.state_dict().items()})
+        except RuntimeError as error:
+            raise WsdError(
+                f"The tagger to start from must be over {recipe.encoder}, with the teacher's "
+                "sense_width and inventory."
+            ) from error
     ours.synsets.load_state_dict(theirs.synsets.state_dict())
     ours.ranks.data.copy_(theirs.ranks)
     return nlp
@@ -115,7 +139,7 @@ def teach(
     rates = warmup_linear(recipe.learn_rate, int(_WARM_UP * recipe.steps) + 1, recipe.steps + 1)
     optimizer = Adam(cast(Any, rates), beta2=0.98, L2=0.01, grad_clip=1.0, use_averages=False)
     for shim in shims:
-        shim.rate_factor = 1.0
+        shim.rate_factor = 1.0 if shim.module is encoder else _HEAD_RATE_FACTOR
     if n_done:
         run.restore_optimizers(nlp, optimizer)
 
@@ -163,7 +187,7 @@ def _encoder_shim(tagger: SenseTagger) -> ModuleShim:
     shim = encoder_shim(tagger.warm_up().model)
     if shim is None or not isinstance(network_of(tagger.model), Tagger):
         raise WsdError(
-            "A teacher is a spacy-wsd.Tagger.v1 over a spacy-wsd.PieceEncoder.v1, such as "
-            "configs/accurate.cfg trains."
+            "Distillation takes only a spacy-wsd.Tagger.v1 over a spacy-wsd.PieceEncoder.v1, such "
+            "as configs/accurate.cfg and configs/tagger.cfg train."
         )
     return shim
