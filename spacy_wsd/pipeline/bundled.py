@@ -22,6 +22,7 @@ MODEL_CONFIG: dict[str, Any] = {
     "tok2vec": {
         "@architectures": "spacy-wsd.PieceEncoder.v1",
         "name": "sentence-transformers/all-MiniLM-L6-v2",
+        "window": 128,
     },
 }
 
@@ -37,7 +38,7 @@ def load_bundled(model: SenseModel) -> Senses:
 
 
 @registry.architectures("spacy-wsd.BundledEncoder.v1")
-def build_bundled_encoder(window: int = 96, rate_factor: float = 0.0) -> Encoder:
+def build_bundled_encoder(window: int = 128, rate_factor: float = 0.0) -> Encoder:
     """A `spacy-wsd.PieceEncoder.v1` that starts from the bundled model's, by default frozen."""
     return piece_encoder(_bundled_encoder, "bundled", window, rate_factor, onnx=True)
 

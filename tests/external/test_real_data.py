@@ -39,7 +39,7 @@ def test_published_answers_get_their_published_f1(cli, system, f1):
 def test_f1_on_all_and_the_stored_answers(cli, tmp_path):
     cli("tag", ASSETS / "ALL.data.xml", "--format", "key", "--output", tmp_path / "keys")
     answers = read_keys(tmp_path / "keys")
-    assert score(read_keys(GOLD), answers).f1 >= 75.9
+    assert score(read_keys(GOLD), answers).f1 >= 78.0
     stored = read_keys(ROOT / "benchmarks" / "answers" / "ALL.bundled.key.txt.gz")
     assert score(stored, answers).f1 > 98  # 8-bit arithmetic differs a little between CPUs
 
@@ -48,14 +48,14 @@ def test_the_coarse_grained_set(cli, tmp_path):
     python(ROOT / "scripts" / "make_coarse.py", ASSETS, tmp_path)
     (result,) = json.loads(cli("evaluate", tmp_path / "coarse.data.xml", "--json")[1]).values()
     assert result["n_instances"] == 2269
-    assert result["f1"] > 88 > 80 > result["first_sense_f1"] > 78.5
+    assert result["f1"] > 90 > 80 > result["first_sense_f1"] > 78.5
 
 
 def test_raw_text_recall_on_all(cli):
     (result,) = json.loads(
         cli("evaluate", ASSETS / "ALL.data.xml", "--raw-text", "--json")[1]
     ).values()
-    assert result["recall"] >= 70.9
+    assert result["recall"] >= 72.9
     assert round(result["first_sense_f1"], 1) == 65.2
 
 
