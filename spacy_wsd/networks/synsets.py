@@ -5,6 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
+from tqdm import tqdm
 
 from .gloss_encoder import TunedGlosses
 
@@ -76,7 +77,8 @@ class GlossedSynsets(nn.Module):
     def settle(self) -> None:
         """Read every gloss with the tuned encoder, and use those vectors from now on."""
         assert self.tuned is not None
-        for part in torch.arange(len(self.glosses), device=self.glosses.device).split(8192):
+        synsets = torch.arange(len(self.glosses), device=self.glosses.device)
+        for part in tqdm(synsets.split(8192), "Reading tuned glosses", mininterval=5):
             self.glosses[part] = self.tuned.eval().read(part).half()
         self.tuned.per_step = 0
 
