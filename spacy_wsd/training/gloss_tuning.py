@@ -93,7 +93,7 @@ def _encode(tagger: SenseTagger, examples: Iterable[Example]) -> tuple[Tensor, l
     """A vector for each target that has gold. This also fills the cache of frozen layers."""
     shim: Any = encoder_shim(tagger.model)
     size = tagger.model.get_ref("tok2vec").attrs["window"].size
-    encoder, parts, uses = shim.module.train(), [], list[Use]()
+    encoder, parts, uses = shim.module.train(), list[Tensor](), list[Use]()
     encoder.transformer.eval()  # training's faster path, but no dropout
     shown = tqdm(examples, "Encoding contexts", unit=" docs", mininterval=5)
     for batch in minibatch_by_words(shown, _WORDS_AT_ONCE):
@@ -114,7 +114,7 @@ def _shuffled(uses: Sequence[Use], random: Random) -> list[list[Use]]:
 
 def _by_lemma(inventory: Inventory, uses: Iterable[Use]) -> list[list[Use]]:
     """The uses of each ambiguous entry, with only that entry's senses as candidates."""
-    found = defaultdict(list)
+    found: dict[int, list[Use]] = defaultdict(list)
     for row, target, gold in uses:
         if gold is not None and gold.any():
             entries = inventory.sense_entries[target.candidates.senses]
