@@ -115,9 +115,10 @@ def test_an_update_without_gold_or_words_has_no_loss(folder):
     nlp = spacy.load(folder)
     batch = parsed_examples(nlp, [Record("They ate."), Record("A bank.")])
     assert nlp.update(batch)[nlp.pipe_names[-1]] == 0
-    assert (
-        nlp.update(batch + parsed_examples(nlp, [Record(""), RECORDS[0]]))[nlp.pipe_names[-1]] > 0
-    )
+    # The loss of gold that the model has learned by heart can round to zero.
+    unlearned = parse("We saw geese on the river [bank|bank%1:14:00::].")
+    batch += parsed_examples(nlp, [Record(""), unlearned])
+    assert nlp.update(batch)[nlp.pipe_names[-1]] > 0
 
 
 @pytest.mark.parametrize("part", ["cfg", "inventory", "encoder", "network"])
