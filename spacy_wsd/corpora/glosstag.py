@@ -5,7 +5,7 @@ from typing import IO
 from xml.etree.ElementTree import Element
 
 from .detokenize import TextBuilder
-from .records import Instance, Record
+from .records import Instance, Record, wordnet_key
 from .xml import read_elements
 
 
@@ -30,9 +30,4 @@ def _manual_keys(word: Element) -> tuple[str, ...]:
     if (word.tag, word.get("tag")) != ("wf", "man"):
         return ()
     keys = (tag.get("sk", "") for tag in word.iter("id"))
-    # The corpus writes a satellite adjective's type as 3, where WordNet has 5.
-    return tuple(
-        key if key.endswith("::") else key.replace("%3", "%5")
-        for key in keys
-        if not key.startswith("purposefully_ignored")
-    )
+    return tuple(wordnet_key(key) for key in keys if not key.startswith("purposefully_ignored"))

@@ -1,5 +1,6 @@
 """What every corpus reader yields: a text with annotations at character offsets."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -9,6 +10,12 @@ from ..targets.target import Range
 Kind = Literal["function", "auxiliary", "name", "other"]
 
 _KEY_POS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
+_SATELLITE = re.compile(r"%3(:\d\d:\d\d:[^:]+:\d\d)$")  # only satellites have a head word
+
+
+def wordnet_key(key: str) -> str:
+    """Some corpora write a satellite adjective's type as 3, where WordNet has 5."""
+    return _SATELLITE.sub(r"%5\1", key)
 
 
 @dataclass(frozen=True)

@@ -1,15 +1,12 @@
 """The XML format of UFSAC (Vial, Lecouteux and Schwab 2018), with its WordNet 3.0 keys."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from .detokenize import TextBuilder, without_underscores
-from .records import Instance, Record, Senseless
+from .records import Instance, Record, Senseless, wordnet_key
 from .tags import FROM_PENN, FUNCTION_TAGS
 from .xml import read_documents
-
-_SATELLITE = re.compile(r"%3(:\d\d:\d\d:[^:]+:\d\d)$")  # only satellites have a head word
 
 
 def read_ufsac(path: Path) -> Iterator[Record]:
@@ -27,7 +24,7 @@ def read_ufsac(path: Path) -> Iterator[Record]:
                 if tag := FROM_PENN.get(word.get("pos", "")):
                     tags.append(((start, end), tag))
                 if keys := tuple(filter(None, word.get("wn30_key", "").lower().split(";"))):
-                    keys = tuple(_SATELLITE.sub(r"%5\1", key) for key in keys)
+                    keys = tuple(map(wordnet_key, keys))
                     item_id = word.get("id") or f"w{n_words}"
                     instances.append(Instance.from_keys(item_id, ((start, end),), keys))
                 elif tag in FUNCTION_TAGS:
