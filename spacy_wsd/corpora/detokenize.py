@@ -17,6 +17,8 @@ _RESPELT = {
 }
 _OPENS = frozenset(["``", "`", "(", "[", "{", "$", "-LRB-", "-LCB-", "-LSB-"])
 _CLOSES = re.compile(r"[.,;:?!%)\]}']|''|-R[RCS]B-|n't|'(s|t|d|m|re|ve|ll)", re.IGNORECASE)
+_ELIDING = ("fr", "it", "ca")
+_ELIDED = re.compile(r"[^\W\d]['\u2019]$")  # "l'", which leans on the next word
 
 
 def without_underscores(token: str) -> str:
@@ -27,7 +29,8 @@ def without_underscores(token: str) -> str:
 class TextBuilder:
     """Joins tokens, and says where each one landed."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: str = "en") -> None:
+        self._elides = language.lower().split("-")[0] in _ELIDING
         self._parts: list[str] = []
         self._length = 0
         self._space = ""
@@ -53,6 +56,7 @@ class TextBuilder:
             start = self._length + len(self._space) if start is None else start
             self._parts.append(self._space + _RESPELT.get(word, word))
             self._length += len(self._parts[-1])
-            self._space = "" if word in _OPENS else " "
+            leans = word in _OPENS or (self._elides and _ELIDED.search(word))
+            self._space = "" if leans else " "
             self._starts_sentence = False
         return (self._length if start is None else start, self._length)

@@ -12,6 +12,12 @@ Keys = dict[str, tuple[str, ...]]
 def read_keys(path: Path) -> Keys:
     """As in the official scorer, the lines of a repeated id add up."""
     keys: Keys = {}
+    for instance, found in read_key_lines(path):
+        keys[instance] = tuple(dict.fromkeys([*keys.get(instance, ()), *found]))
+    return keys
+
+
+def read_key_lines(path: Path) -> Iterator[tuple[str, list[str]]]:
     for number, line in enumerate(read_lines(path), 1):
         match line.split():
             case []:
@@ -22,8 +28,7 @@ def read_keys(path: Path) -> Keys:
                     f"them, but got {line.strip()[:60]!r}. Is the file truncated?"
                 )
             case [instance, *found]:
-                keys[instance] = tuple(dict.fromkeys([*keys.get(instance, ()), *found]))
-    return keys
+                yield instance, found
 
 
 def format_keys(keys: Keys) -> Iterator[str]:

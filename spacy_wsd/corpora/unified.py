@@ -8,19 +8,29 @@ from pathlib import Path
 from ..errors import WsdError
 from ..inventory import POS_TAGS
 from .detokenize import TextBuilder, without_underscores
-from .keys import read_keys
+from .keys import read_key_lines
 from .records import Instance, Record, Senseless
+from .scratch import Scratch, scratch
 from .tags import FROM_UNIFIED, FUNCTION_TAGS
-from .xml import read_documents
+from .xml import language_of, read_documents
 
 _ENDING = re.compile(r"(\.data)?\.xml(\.gz)?$", re.IGNORECASE)
 
 
 def read_unified(path: Path) -> Iterator[Record]:
     """Yield one record per `<text>`, without gold."""
-    seen: set[str] = set()
+    with scratch() as seen:
+        yield from _read_texts(path, seen)
+        if not seen:
+            raise WsdError(
+                f"{path} has no <instance> in a <text>. Expected the unified XML format."
+            )
+
+
+def _read_texts(path: Path, seen: Scratch) -> Iterator[Record]:
+    language = language_of(path)
     for document, sentences in read_documents(path, "text"):
-        builder = TextBuilder()
+        builder = TextBuilder(language)
         instances, senseless, tags = [], [], []
         for sentence in sentences:
             builder.start_sentence()
@@ -30,20 +40,17 @@ def read_unified(path: Path) -> Iterator[Record]:
                 if tag := FROM_UNIFIED.get(pos or ""):
                     tags.append(((start, end), tag))
                 if word.tag == "instance":
-                    if not name or name in seen or start == end or pos not in (*POS_TAGS, None):
+                    if not (name and seen.add(name) and start < end and pos in (*POS_TAGS, None)):
                         raise WsdError(
                             f"{path}, instance {name!r} of sentence {sentence.get('id')!r}: "
                             f"an instance needs its own id, a word, and a pos among "
                             f"{', '.join(POS_TAGS)}."
                         )
-                    seen.add(name)
                     instances.append(Instance(name, ((start, end),), (), lemma, pos))
                 elif tag in FUNCTION_TAGS and start < end:
                     senseless.append(Senseless(start, end, "function"))
         starts = builder.sentence_starts
         yield Record(builder.text, instances, senseless, starts, document, tags)
-    if not seen:
-        raise WsdError(f"{path} has no <instance> in a <text>. Expected the unified XML format.")
 
 
 def read_unified_gold(path: Path, gold_path: Path | None = None) -> Iterator[Record]:
@@ -51,15 +58,22 @@ def read_unified_gold(path: Path, gold_path: Path | None = None) -> Iterator[Rec
     gold_path = gold_path or path.with_name(_ENDING.sub(".gold.key.txt", path.name))
     if not gold_path.is_file():
         raise WsdError(f"No gold keys for {path}: {gold_path} is missing. Name them with --gold.")
-    gold = read_keys(gold_path)
-    missing = []
-    for record in read_unified(path):
-        missing += [item.id for item in record.instances if item.id not in gold]
-        instances = [replace(item, keys=gold.pop(item.id, ())) for item in record.instances]
-        yield replace(record, instances=instances)
-    if missing or gold:
-        raise WsdError(
-            f"{path} and {gold_path} don't match: {len(missing)} instances have no key and "
-            f"{len(gold)} keys have no instance (such as {[*missing, *gold][0]}). "
-            "One file is truncated, or they belong to different corpora."
-        )
+    n_missing, sample = 0, None
+    with scratch() as gold:
+        for name, keys in read_key_lines(gold_path):
+            if not gold.add(name, line := " ".join(keys)):
+                gold.add(name, f"{gold.pop(name)} {line}")
+        for record in read_unified(path):
+            instances = [
+                replace(item, keys=tuple(dict.fromkeys(gold.pop(item.id).split())))
+                for item in record.instances
+            ]
+            if missing := [item.id for item in instances if not item.keys]:
+                n_missing, sample = n_missing + len(missing), sample or missing[0]
+            yield replace(record, instances=instances)
+        if n_missing or gold:
+            raise WsdError(
+                f"{path} and {gold_path} don't match: {n_missing} instances have no key and "
+                f"{len(gold)} keys have no instance (such as {sample or next(iter(gold))}). "
+                "One file is truncated, or they belong to different corpora."
+            )

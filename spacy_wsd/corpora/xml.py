@@ -44,10 +44,16 @@ def read_documents(path: Path, tag: str) -> Iterator[tuple[str, list[Element]]]:
                 yield document.get("id", ""), part
 
 
-def first_tags(path: Path, n_tags: int) -> list[str]:
+def first_elements(path: Path, n_elements: int) -> list[Element]:
     with open_bytes(path) as file:
-        starts = (element.tag for event, element in _events(file, str(path)) if event == "start")
-        return list(islice(starts, n_tags))
+        starts = (element for event, element in _events(file, str(path)) if event == "start")
+        return list(islice(starts, n_elements))
+
+
+def language_of(path: Path) -> str:
+    """The language that the root element names, or else English."""
+    (root,) = first_elements(path, 1)
+    return root.get("lang") or root.get("{http://www.w3.org/XML/1998/namespace}lang") or "en"
 
 
 def _events(file: IO[bytes], name: str) -> Iterator[tuple[str, Element]]:

@@ -1,5 +1,6 @@
 import json
 import shutil
+import tracemalloc
 import zipfile
 
 import pytest
@@ -54,6 +55,62 @@ def test_unified():
     assert gold_keys(record)[-1] == ("ice cream", "ice_cream%1:13:00::")
     assert (record.instances[0].lemma, record.instances[0].pos) == ("see", "VERB")
     assert [word for word, _ in senseless(record)] == ["We", "on", "the", "The", "us", "for"]
+
+
+def write_unified(folder, body, keys, language="en"):
+    (folder / "a.data.xml").write_text(f'<corpus lang="{language}">{body}</corpus>', "utf-8")
+    (folder / "a.gold.key.txt").write_text(keys)
+    return folder / "a.data.xml"
+
+
+def one_text(*names):
+    words = "".join(f'<instance id="{name}">bank</instance>' for name in names)
+    return f"<text><sentence>{words}</sentence></text>"
+
+
+@pytest.mark.parametrize(
+    ("language", "words", "text"),
+    [
+        ("fr", "jusqu' à l'", "jusqu'à l'eau"),
+        ("it", "dell\u2019", "dell\u2019eau"),
+        ("en", "goin' to", "goin' to eau"),
+    ],
+)
+def test_an_elided_word_leans_on_the_next(tmp_path, language, words, text):
+    body = f'<text><sentence><wf>{words}</wf><instance id="t">eau</instance></sentence></text>'
+    (record,) = read_corpus(write_unified(tmp_path, body, "t k", language))
+    assert (record.text, gold_keys(record)) == (text, [("eau", "k")])
+
+
+def test_keys_in_any_order_and_on_several_lines(tmp_path):
+    (record,) = read_corpus(write_unified(tmp_path, one_text("01", "1"), "1 x\n01 y\n1 z x\n"))
+    assert [item.keys for item in record.instances] == [("y",), ("x", "z")]
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        (one_text("a") + one_text("a"), "needs its own id"),
+        (one_text("a"), r"1 keys have no instance \(such as b\)"),
+        (one_text(), "has no <instance>"),
+    ],
+    ids=range(3),
+)
+def test_ids_that_do_not_pair_up(tmp_path, body, message):
+    with pytest.raises(WsdError, match=message):
+        list(read_corpus(write_unified(tmp_path, body, "a x\nb y\n")))
+
+
+def test_ids_and_keys_stay_out_of_memory(tmp_path):
+    peaks = []
+    for n_instances in (2000, 10_000):
+        names = [f"t{i}" for i in range(n_instances)]
+        path = write_unified(tmp_path, "".join(map(one_text, names)), " k\n".join([*names, ""]))
+        tracemalloc.start()
+        assert sum(len(record.instances) for record in read_corpus(path)) == n_instances
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.5 * peaks[0]
 
 
 def test_windows_files_read_the_same(tmp_path):
