@@ -11,7 +11,7 @@ from .frozen import FrozenLayers
 from .packed_layers import can_pack, run_layers
 from .precision import mixed_precision
 from .pretrained import build_transformer, copy_weights, describe, load_pretrained
-from .splitter import Splitter, Window, similar_lengths
+from .splitter import Splitter, Window, for_single_tokens, similar_lengths
 
 
 class PieceTransformer(Stored):
@@ -37,7 +37,7 @@ class PieceTransformer(Stored):
     @classmethod
     def from_pretrained(cls, name: str, **settings: int) -> "PieceTransformer":
         transformer, tokenizer = load_pretrained(name)
-        splits = tokenizer.backend_tokenizer.to_str()
+        splits = for_single_tokens(tokenizer.backend_tokenizer.to_str())
         module = cls(config=describe(transformer), tokenizer=splits, **settings)
         copy_weights(transformer, module.transformer)
         return module

@@ -1,11 +1,13 @@
 """Cutting words into a pretrained encoder's pieces, and padding windows of them."""
 
+import json
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
+from tokenizers.pre_tokenizers import Metaspace
 
 MAX_TOKEN_PIECES = 24
 _CACHE_SIZE = 100_000
@@ -47,6 +49,8 @@ class Splitter:
     def split_text(self, text: str, limit: int) -> list[int]:
         """At most `limit` pieces, the special ones included."""
         room = limit - len(self.before) - len(self.after)
+        if isinstance(self._tokenizer.pre_tokenizer, Metaspace):
+            text = " " + text
         pieces = self._tokenizer.encode(text[: 100 * limit], add_special_tokens=False).ids
         return self.before + pieces[:room] + self.after
 
@@ -65,6 +69,21 @@ class Splitter:
             grid[1:3, i, start : start + len(window.pieces)] = window.tokens, window.cases
             grid[3, i, : len(pieces)] = 1
         return grid
+
+
+def for_single_tokens(tokenizer: str) -> str:
+    """Stop a SentencePiece tokenizer from putting a space before whatever it is given.
+
+    Token by token, it would read "l'eau," as "l' eau ,", which its encoder never saw.
+    """
+    settings = json.loads(tokenizer)
+    own = settings["pre_tokenizer"] or {}
+    marks = [s["replacement"] for s in own.get("pretokenizers", [own]) if "replacement" in s]
+    if not marks:
+        return tokenizer
+    changed = Tokenizer.from_str(tokenizer)
+    changed.pre_tokenizer = Metaspace(marks[0], prepend_scheme="never")
+    return changed.to_str()
 
 
 def similar_lengths(windows: Sequence[Window], *, on_gpu: bool) -> Iterator[list[Window]]:
