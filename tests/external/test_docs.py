@@ -8,9 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
+import spacy
 from helpers import DATA, ROOT
 
 pytestmark = pytest.mark.external
+
+CORPORA = "corpus/train/semcor.spacy", "corpus/dev"
 
 
 def run_page(name, folder, replace=(), **variables):
@@ -44,10 +47,15 @@ def test_wordnets(tmp_path):
     run_page("wordnets.md", tmp_path, changes, WN_DATA_DIR=tmp_path / "wn")
 
 
-def test_languages(cli, load_small, italian, tmp_path):
+def test_languages(cli, load_small, italian, prepared, tmp_path):
     load_small("multilingual", **{"training.max_steps": 5}).to_disk(tmp_path / "config.cfg")
     assert cli("train", tmp_path / "config.cfg", "-o", tmp_path / "training/multilingual")[0] == 0
-    run_page("languages.md", tmp_path, [("omw-it:2.0", italian)])
+    load_small("blstm", **{"training.max_steps": 5}).to_disk(tmp_path / "blstm.cfg")
+    (tmp_path / "en-it.vec").write_text("2 2\nbank 0 1\nbanche 0 1\n")
+    changes = [("omw-it:2.0", italian), ("configs/blstm.cfg", "blstm.cfg")]
+    changes += [(path, prepared / "train.spacy") for path in CORPORA]
+    run_page("languages.md", tmp_path, changes)
+    assert spacy.load(tmp_path / "bilingual-it").vocab["banche"].vector.tolist() == [0, 1]
     assert "simplemma" in next(tmp_path.glob("packages/it_wsd-*/meta.json")).read_text()
 
 
