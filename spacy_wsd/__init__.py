@@ -6,7 +6,7 @@ from .errors import WsdError
 from .pipeline import factories  # noqa: F401
 from .pipeline.component import SenseTagger
 from .pipeline.explanations import Explanation, TreeCrfTagger
-from .training import gloss_tuning  # noqa: F401
+from .training import gloss_tuning, head  # noqa: F401
 from .views.page import render
 from .views.tables import rows
 
