@@ -76,14 +76,15 @@ def for_single_tokens(tokenizer: str) -> str:
 
     Token by token, it would read "l'eau," as "l' eau ,", which its encoder never saw.
     """
-    settings = json.loads(tokenizer)
-    own = settings["pre_tokenizer"] or {}
-    marks = [s["replacement"] for s in own.get("pretokenizers", [own]) if "replacement" in s]
-    if not marks:
-        return tokenizer
-    changed = Tokenizer.from_str(tokenizer)
-    changed.pre_tokenizer = Metaspace(marks[0], prepend_scheme="never")
-    return changed.to_str()
+    own = json.loads(tokenizer)["pre_tokenizer"] or {}
+    match [step for step in own.get("pretokenizers", [own]) if step != {"type": "WhitespaceSplit"}]:
+        case [{"type": "Metaspace", "replacement": mark, "split": split}]:
+            changed = Tokenizer.from_str(tokenizer)
+            # One that strips its input, as DeBERTa's does, could then mark no word's start.
+            if not changed.normalizer or changed.normalizer.normalize_str(" a") != "a":
+                changed.pre_tokenizer = Metaspace(mark, prepend_scheme="never", split=split)
+                return changed.to_str()
+    return tokenizer
 
 
 def similar_lengths(windows: Sequence[Window], *, on_gpu: bool) -> Iterator[list[Window]]:
