@@ -11,14 +11,14 @@ from .records import Instance, Record, Senseless
 from .semcor import ADJECTIVE_MARKER
 from .tags import FROM_PENN, FUNCTION_TAGS
 from .text import open_bytes
-from .xml import language_of, read_elements
+from .xml import declared_language, read_elements
 
 # SemCor tags a name with one of these, whatever its words mean.
 _NAMES = {f"{kind}%1:03:00::": kind for kind in ("person", "group", "location")}
 
 
 def read_naf(path: Path) -> Iterator[Record]:
-    builder, sentence = TextBuilder(language_of(path)), None
+    builder, sentence = TextBuilder(declared_language(path)), None
     words: dict[str | None, tuple[Range, str]] = {}
     instances, senseless, tags = [], [], []
     with open_bytes(path) as file:

@@ -50,7 +50,7 @@ def first_elements(path: Path, n_elements: int) -> list[Element]:
         return list(islice(starts, n_elements))
 
 
-def language_of(path: Path) -> str:
+def declared_language(path: Path) -> str:
     """The language that the root element names, or else English."""
     (root,) = first_elements(path, 1)
     return root.get("lang") or root.get("{http://www.w3.org/XML/1998/namespace}lang") or "en"
