@@ -13,7 +13,7 @@ from .semcor import is_semcor_name, read_semcor
 from .text import open_bytes, suffix_of
 from .ufsac import read_ufsac
 from .unified import read_unified_gold
-from .xml import first_elements
+from .xml import first_tags
 
 _BY_SUFFIX = {".jsonl": read_jsonl, ".spacy": read_docbin, ".naf": read_naf, ".zip": read_semcor}
 _BY_TAG = {"NAF": read_naf, "document": read_ufsac}
@@ -35,7 +35,7 @@ def read_corpus(path: Path, *, gold: Path | None = None) -> Iterator[Record]:
             f"Can't tell the format of {path}. Expected SemCor, unified or UFSAC .xml, .naf, "
             ".jsonl or .spacy."
         )
-    elif known := [_BY_TAG[e.tag] for e in first_elements(path, 2) if e.tag in _BY_TAG]:
+    elif known := [_BY_TAG[tag] for tag in first_tags(path, 2) if tag in _BY_TAG]:
         reader = known[0]
     else:
         return read_unified_gold(path, gold)

@@ -18,12 +18,14 @@ _NAMES = {f"{kind}%1:03:00::": kind for kind in ("person", "group", "location")}
 
 
 def read_naf(path: Path) -> Iterator[Record]:
-    builder, sentence = TextBuilder(declared_language(path)), None
+    builder, sentence = TextBuilder(), None
     words: dict[str | None, tuple[Range, str]] = {}
     instances, senseless, tags = [], [], []
     with open_bytes(path) as file:
-        for _, element in read_elements(file, str(path), "wf", "term"):
+        for ancestors, element in read_elements(file, str(path), "wf", "term"):
             if element.tag == "wf":
+                if not words:
+                    builder = TextBuilder(declared_language(ancestors))
                 if not words or element.get("sent") != sentence:
                     builder.start_sentence()
                 sentence, text = element.get("sent"), without_underscores(element.text or "")

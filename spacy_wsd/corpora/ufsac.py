@@ -11,7 +11,7 @@ from .xml import read_documents
 
 def read_ufsac(path: Path) -> Iterator[Record]:
     n_words = 0
-    for name, sentences in read_documents(path, "document"):
+    for name, _, sentences in read_documents(path, "document"):
         builder = TextBuilder()
         instances, senseless, tags = [], [], []
         for sentence in sentences:

@@ -12,7 +12,7 @@ from .keys import read_key_lines
 from .records import Instance, Record, Senseless
 from .scratch import Scratch, scratch
 from .tags import FROM_UNIFIED, FUNCTION_TAGS
-from .xml import declared_language, read_documents
+from .xml import read_documents
 
 _ENDING = re.compile(r"(\.data)?\.xml(\.gz)?$", re.IGNORECASE)
 
@@ -28,8 +28,7 @@ def read_unified(path: Path) -> Iterator[Record]:
 
 
 def _read_texts(path: Path, seen: Scratch) -> Iterator[Record]:
-    language = declared_language(path)
-    for document, sentences in read_documents(path, "text"):
+    for document, language, sentences in read_documents(path, "text"):
         builder = TextBuilder(language)
         instances, senseless, tags = [], [], []
         for sentence in sentences:

@@ -1,6 +1,6 @@
 """Streaming XML, with errors that name the file."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby, islice
 from pathlib import Path
 from typing import IO
@@ -31,28 +31,29 @@ def read_elements(
             ancestors[-1].remove(element)
 
 
-def read_documents(path: Path, tag: str) -> Iterator[tuple[str, list[Element]]]:
-    """Yield the id and the `<sentence>` elements of each element called `tag`."""
+def read_documents(path: Path, tag: str) -> Iterator[tuple[str, str, list[Element]]]:
+    """Yield the id, the language and the `<sentence>` elements of each element called `tag`."""
 
-    def owner(ancestors: Iterable[Element]) -> Element | None:
-        return next((element for element in ancestors if element.tag == tag), None)
+    def owner(ancestors: Sequence[Element]) -> tuple[Element | None, str]:
+        document = next((element for element in ancestors if element.tag == tag), None)
+        return document, declared_language(ancestors)
 
     with open_bytes(path) as file:
         found = ((owner(above), s) for above, s in read_elements(file, str(path), "sentence"))
-        for document, pairs in groupby(found, key=lambda pair: pair[0]):
+        for (document, language), pairs in groupby(found, key=lambda pair: pair[0]):
             while document is not None and (part := [s for _, s in islice(pairs, MAX_SENTENCES)]):
-                yield document.get("id", ""), part
+                yield document.get("id", ""), language, part
 
 
-def first_elements(path: Path, n_elements: int) -> list[Element]:
+def first_tags(path: Path, n_tags: int) -> list[str]:
     with open_bytes(path) as file:
-        starts = (element for event, element in _events(file, str(path)) if event == "start")
-        return list(islice(starts, n_elements))
+        starts = (element.tag for event, element in _events(file, str(path)) if event == "start")
+        return list(islice(starts, n_tags))
 
 
-def declared_language(path: Path) -> str:
+def declared_language(ancestors: Sequence[Element]) -> str:
     """The language that the root element names, or else English."""
-    (root,) = first_elements(path, 1)
+    root = ancestors[0].attrib if ancestors else {}
     return root.get("lang") or root.get("{http://www.w3.org/XML/1998/namespace}lang") or "en"
 
 

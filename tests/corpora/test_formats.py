@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 import tracemalloc
@@ -9,6 +10,8 @@ from helpers import DATA, RECORDS, gold_keys, parse
 from spacy_wsd import WsdError
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.corpora.formats import read_corpus
+from spacy_wsd.corpora.text import STANDARD_INPUT
+from spacy_wsd.corpora.unified import read_unified
 from spacy_wsd.corpora.wordnet_examples import read_wordnet_examples
 
 
@@ -55,6 +58,12 @@ def test_unified():
     assert gold_keys(record)[-1] == ("ice cream", "ice_cream%1:13:00::")
     assert (record.instances[0].lemma, record.instances[0].pos) == ("see", "VERB")
     assert [word for word, _ in senseless(record)] == ["We", "on", "the", "The", "us", "for"]
+
+
+def test_unified_from_standard_input(monkeypatch):
+    path = DATA / "mini.data.xml"
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
+    assert list(read_unified(STANDARD_INPUT)) == list(read_unified(path))
 
 
 def write_unified(folder, body, keys, language="en"):

@@ -61,6 +61,12 @@ def test_naf(tmp_path):
     assert [(item.end, item.kind) for item in record.senseless] == [(3, "name")]
 
 
+def test_naf_in_a_language_that_elides(tmp_path):
+    naf = NAF.replace("<NAF>", '<NAF xml:lang="fr">').replace(">Ann<", ">l'<")
+    (tmp_path / "a.naf").write_text(naf)
+    assert [record.text for record in read_corpus(tmp_path)] == ["l'called it off"]
+
+
 def test_sgml_reads_as_its_xml_does(tmp_path):
     sgml = re.sub(r'<\?.*\?>\n|"', "", (DATA / "br-x01.xml").read_text())
     (tmp_path / "br-x01").write_text(sgml, newline="\r\n")
