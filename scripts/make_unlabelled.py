@@ -16,7 +16,7 @@ from spacy_wsd.corpora.detokenize import TextBuilder
 from spacy_wsd.files import staged
 from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import DEFAULT_LEXICON, open_wordnet
-from spacy_wsd.targets.lemmas import LemmaIndex
+from spacy_wsd.targets.finder import TargetFinder
 
 TEST_SETS = ("ALL.data.xml", "eng-coarse-all-words.xml")
 N_SHARED_WORDS = 7  # a line that has this many in a row in common with a test set is dropped
@@ -82,10 +82,9 @@ def words_of(text: str) -> list[str]:
     return re.findall("[a-z]{2,}", text.lower())
 
 
-def most_instructive(lines: list[str], n_words: int) -> list[str]:
+def most_instructive(lines: list[str], n_words: int, finder: TargetFinder) -> list[str]:
     """The lines that are densest in ambiguous words, above all in the less common ones."""
-    inventory = bundled_inventory()
-    index, worth = LemmaIndex(inventory), {}
+    inventory, index, worth = finder.inventory, finder.index, {}
     for word, count in Counter(chain.from_iterable(map(words_of, lines))).items():
         sizes = [len(inventory.senses_of(entry)) for entry, _ in index.read(word)]
         worth[word] = math.log(max(sizes, default=1)) * (count + 10) ** -RARITY
@@ -103,13 +102,14 @@ def runs(text: str) -> Iterator[tuple[str, ...]]:
 def main(assets: Path, output: Path) -> None:
     texts = (re.sub("<[^>]*>", " ", (assets / name).read_text("utf-8")) for name in TEST_SETS)
     forbidden = {run for text in texts for run in runs(text)}
+    finder = TargetFinder(bundled_inventory())
     for source in (framenet, masc, speeches, books, definitions):
         found = tqdm(source(assets), desc=source.__name__, unit=" lines", disable=None)
         lines = dict.fromkeys(" ".join(line.split()) for line in found if len(line.split()) > 3)
         kept = [line for line in lines if forbidden.isdisjoint(runs(line))]
         n_overlaps = len(lines) - len(kept)
         if source.__name__ in QUOTAS:
-            kept = most_instructive(kept, QUOTAS[source.__name__])
+            kept = most_instructive(kept, QUOTAS[source.__name__], finder)
         with staged(output / f"{source.__name__}.txt") as partial:
             partial.write_text("".join(f"{line}\n" for line in kept), "utf-8")
         n_words = sum(len(line.split()) for line in kept)
