@@ -88,7 +88,7 @@ commands:
   - name: check-assets
     help: Check that every asset is there and holds the expected data
     script:
-      - python scripts/check_assets.py assets
+      - python -m spacy_wsd.workflow check_assets assets
 
   - name: inventory
     help: Add WordNet to wn's database, and compile its inventory
@@ -108,7 +108,7 @@ commands:
   - name: corpus
     help: Make the training and development corpora
     script:
-      - python scripts/make_corpus.py assets corpus
+      - python -m spacy_wsd.workflow make_corpus assets corpus
     deps: [assets/semcor.zip, assets/semeval2007.data.xml, assets/semeval2007.gold.key.txt, corpus/inventory]
     outputs: [corpus/train, corpus/dev]
 
@@ -126,17 +126,17 @@ commands:
   - name: package
     help: Make a wheel of the trained pipeline, under packages/
     script:
-      - python scripts/ship.py package training/${vars.name}/model-best packages ${vars.package_name} ${vars.package_version}
+      - python -m spacy_wsd.workflow release ${vars.package_name} training/${vars.name}/model-best packages --version ${vars.package_version} --gpu-id ${vars.gpu}
 
   - name: bundle
     help: Add a definition encoder to the trained model, calibrate it, and put it inside spacy_wsd
     script:
-      - python scripts/ship.py bundle training/${vars.name}/model-best corpus/dev spacy_wsd/bundled --gpu-id ${vars.gpu}
+      - python -m spacy_wsd.workflow release bundled training/${vars.name}/model-best spacy_wsd/bundled --gpu-id ${vars.gpu}
 
   - name: bundle-student
     help: The same for the student, whose definition encoder starts from its teacher's
     script:
-      - python scripts/ship.py bundle training/student/model-best corpus/dev spacy_wsd/bundled --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
+      - python -m spacy_wsd.workflow release bundled training/student/model-best spacy_wsd/bundled --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
 
   - name: demo
     help: Train a small tagger on assets/sample, with nothing to download
@@ -150,7 +150,7 @@ commands:
   - name: coarse
     help: Rewrite the coarse-grained test set in the unified format
     script:
-      - python scripts/make_coarse.py assets corpus
+      - python -m spacy_wsd.workflow make_coarse assets corpus
     deps: [assets/eng-coarse-all-words.xml, assets/dataset21.test.key]
     outputs: [corpus/coarse.data.xml, corpus/coarse.gold.key.txt]
 
@@ -163,7 +163,7 @@ commands:
   - name: brown
     help: Split SemCor into Brown-1, Brown-2 and a development set
     script:
-      - python scripts/make_brown.py assets corpus/brown
+      - python -m spacy_wsd.workflow make_brown assets corpus/brown
     deps: [assets/semcor.zip]
     outputs: [corpus/brown]
 
@@ -176,7 +176,7 @@ commands:
   - name: tagged-glosses
     help: Extend the training corpus by the tagged definitions of WordNet's verbs and adverbs
     script:
-      - python scripts/make_tagged_glosses.py assets corpus/train corpus/extended
+      - python -m spacy_wsd.workflow make_tagged_glosses assets corpus/train corpus/extended
     deps: [corpus/train]
     outputs: [corpus/extended]
 
@@ -189,12 +189,12 @@ commands:
   - name: teacher-wheel
     help: Make a wheel of the teacher, under packages/
     script:
-      - python scripts/ship.py package training/accurate/model-best packages wsd_accurate ${vars.package_version}
+      - python -m spacy_wsd.workflow release wsd_accurate training/accurate/model-best packages --version ${vars.package_version} --gpu-id ${vars.gpu}
 
   - name: unlabelled
     help: Gather unlabelled text that shares nothing with the test sets
     script:
-      - python scripts/make_unlabelled.py assets corpus/unlabelled
+      - python -m spacy_wsd.workflow make_unlabelled assets corpus/unlabelled
     deps: [assets/framenet_v17.zip, assets/masc_tagged.zip, assets/state_union.zip, assets/gutenberg.zip]
     outputs: [corpus/unlabelled]
 
@@ -227,15 +227,15 @@ commands:
   - name: languages
     help: Build training/multilingual-it and its three siblings, unless they are there
     script:
-      - python scripts/build_languages.py training/multilingual omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}
+      - python -m spacy_wsd.workflow build_languages training/multilingual omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}
 
   - name: word-vectors
     help: Make shared word vectors for the words of SemCor and of assets/semeval2013-*.data.xml
     script:
-      - python scripts/make_word_vectors.py ${vars.vectors} corpus/train/semcor.spacy corpus/dev/semcor-held-out.spacy corpus/dev/semeval2007.spacy assets/semeval2013-it.data.xml assets/semeval2013-fr.data.xml assets/semeval2013-de.data.xml assets/semeval2013-es.data.xml
+      - python -m spacy_wsd.workflow make_word_vectors ${vars.vectors} corpus/train/semcor.spacy corpus/dev/semcor-held-out.spacy corpus/dev/semeval2007.spacy assets/semeval2013-it.data.xml assets/semeval2013-fr.data.xml assets/semeval2013-de.data.xml assets/semeval2013-es.data.xml
 
   - name: blstm-languages
     help: Train the BLSTM over those vectors, and build its four pipelines
     script:
       - python -m spacy_wsd train configs/blstm.cfg --output training/multilingual-blstm --paths.train corpus/train/semcor.spacy --paths.dev corpus/dev --paths.vectors ${vars.vectors} --components.wsd_tagger.multilingual true --gpu-id ${vars.gpu}
-      - python scripts/build_languages.py training/multilingual-blstm omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}
+      - python -m spacy_wsd.workflow build_languages training/multilingual-blstm omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}

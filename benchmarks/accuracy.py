@@ -15,10 +15,10 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.corpora.semcor import split_semcor
-from spacy_wsd.corpora.text import read_lines
 from spacy_wsd.evaluation.answers import instance_keys
 from spacy_wsd.evaluation.raw_text import Coverage, SenselessTally
 from spacy_wsd.evaluation.scores import any_credit, score
+from spacy_wsd.files.text import read_lines
 from spacy_wsd.inventory import POS_TAGS
 
 PUBLISHED = {"GlossBERT": "glossbert", "EWISER": "ewiser", "BEM": "bem", "ESCHER": "esc"}

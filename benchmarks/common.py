@@ -19,7 +19,7 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.evaluation.answers import Answers, collect_answers
-from spacy_wsd.files import staged
+from spacy_wsd.files.staging import staged
 
 ROOT = Path(__file__).parent.parent
 ASSETS, CORPUS, ANSWERS = ROOT / "assets", ROOT / "corpus", ROOT / "benchmarks" / "answers"

@@ -15,14 +15,14 @@ from common import ANSWERS, CORPUS, ROOT, SETS, format_p, gold_of, print_table, 
 from spacy.language import Language
 from thinc.api import xp2torch
 
+from spacy_wsd.architectures.sequence.features import make_steps
+from spacy_wsd.bridge.model import Batch, network_of
 from spacy_wsd.corpora.docs import with_given_targets
 from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.evaluation.scores import paired_p_value, score
 from spacy_wsd.inventory import POS_TAGS
-from spacy_wsd.models.bridge import Batch, network_of
-from spacy_wsd.models.steps import make_steps
 
 TRAIN = CORPUS / "train" / "semcor.spacy"
 LONG_SENTENCE = 20  # words

@@ -8,11 +8,11 @@ from typing import Any
 import spacy
 import torch
 
+from spacy_wsd.encoders.pretrained import load_pretrained
 from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import read_gloss
-from spacy_wsd.networks.pretrained import load_pretrained
 from spacy_wsd.targets.finder import TargetFinder
-from spacy_wsd.targets.windows import sentence_starts
+from spacy_wsd.text.sentences import sentence_starts
 
 Tag = Callable[[list[str]], Any]
 

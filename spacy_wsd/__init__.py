@@ -1,14 +1,21 @@
-"""WordNet senses for spaCy: `nlp.add_pipe("wsd_tagger")`, then `doc._.senses`."""
+"""WordNet senses for spaCy: `nlp.add_pipe("wsd_tagger")`, then `doc._.senses`.
 
-from . import rules  # noqa: F401
-from .annotations import Annotation, Sense
+spaCy imports this package for every pipeline on the machine, so each name loads on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from . import registry
 from .errors import WsdError
-from .pipeline import factories  # noqa: F401
-from .pipeline.component import SenseTagger
-from .pipeline.explanations import Explanation, TreeCrfTagger
-from .training import gloss_tuning, head  # noqa: F401
-from .views.page import render
-from .views.tables import rows
+
+if TYPE_CHECKING:
+    from .annotations.senses import Annotation, Sense
+    from .architectures.tree_crf.explanations import Explanation
+    from .pipeline.component import SenseTagger
+    from .pipeline.explanations import TreeCrfTagger
+    from .views.page import render
+    from .views.tables import rows
 
 __all__ = [
     "Annotation",
@@ -20,3 +27,21 @@ __all__ = [
     "render",
     "rows",
 ]
+_MODULES = {
+    "Annotation": ".annotations.senses",
+    "Explanation": ".architectures.tree_crf.explanations",
+    "Sense": ".annotations.senses",
+    "SenseTagger": ".pipeline.component",
+    "TreeCrfTagger": ".pipeline.explanations",
+    "render": ".views.page",
+    "rows": ".views.tables",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name], __name__), name)
+
+
+registry.register_extensions_on_demand()

@@ -1,3 +1,4 @@
+import gc
 import string
 
 import numpy as np
@@ -9,10 +10,10 @@ from helpers import DATA, RECORDS, ROOT, TEXTS, add_lexicon
 from hypothesis import settings
 from spacy.util import load_config
 
+from spacy_wsd.architectures.tagger.glosses import write_glosses
 from spacy_wsd.cli import main
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.inventory.compiler import compile_inventory
-from spacy_wsd.models.glosses import read_definitions, write_glosses
 from spacy_wsd.targets.finder import TargetFinder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -39,6 +40,7 @@ def inventory(wn_folder):
 @pytest.fixture(scope="session")
 def italian(wn_folder):
     words = [("banca", 1, ""), ("riva", 2, ""), ("oca", 3, ""), ("papà", 4, ""), ("cosa", 5, "")]
+    words += [("banco", 1, ""), ("banco", 2, "")]
     ilis = {1: ("i3", ""), 2: ("i2", ""), 3: ("i10", ""), 4: ("i12", ""), 5: ("", "")}
     add_lexicon("mini-it", "it", words, ilis)
     return "mini-it:1"
@@ -87,7 +89,7 @@ def prepared(tmp_path_factory, inventory, tiny_bert, blank):
     """A folder with everything that training on the miniature lexicon reads."""
     folder = tmp_path_factory.mktemp("corpus")
     (folder / "inventory").write_bytes(inventory.to_bytes())
-    write_glosses(inventory, read_definitions(inventory), tiny_bert, folder / "glosses")
+    write_glosses(inventory, tiny_bert, folder / "glosses")
     write_docbin(blank, RECORDS, folder / "train.spacy")
     return folder
 
@@ -115,7 +117,7 @@ def overrides(prepared, tiny_bert, tiny_vectors):
     }
 
     def rate(initial):
-        settings = {"initial_rate": initial, "warmup_steps": 5, "total_steps": 150}
+        settings = {"initial_rate": initial, "warmup_steps": 5}
         return {f"training.optimizer.learn_rate.{k}": v for k, v in settings.items()}
 
     def model(name, /, **settings):
@@ -191,3 +193,15 @@ def cli(capsys):
         return stop.value.code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture
+def in_a_new_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def keep_the_bundled_inventory(bundled):
+    """Other components share it while it lives, and the collector need not scan it again."""
+    bundled("A first sentence loads the weights.")
+    gc.freeze()

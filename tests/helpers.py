@@ -112,3 +112,15 @@ def add_lexicon(name, language, senses, synsets):
     about = {"id": name, "version": "1", "label": name, "language": language, "meta": None}
     about |= {"email": "", "license": "MIT", "entries": list(entries.values()), "synsets": rows}
     wn.add_lexical_resource({"lmf_version": "1.4", "lexicons": [about]}, None)
+
+
+def blocks_of(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+
+def assert_same_output(found, shown):
+    """Scores differ a little between CPUs."""
+    score = re.compile(r"\b[01]\.\d+\b")
+    assert score.sub("#", found).split() == score.sub("#", shown).split()
+    ours, theirs = (list(map(float, score.findall(text))) for text in (found, shown))
+    assert ours == pytest.approx(theirs, abs=0.05)

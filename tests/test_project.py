@@ -1,20 +1,25 @@
 """The workflow, and the examples in the docs."""
 
-import re
+import os
 import shutil
 import subprocess
 import sys
 
 import pytest
-from helpers import ROOT
+from helpers import ROOT, assert_same_output, blocks_of
 
 
 def run_project(folder, *args):
-    for name in ("configs", "scripts", "assets/sample"):
+    for name in ("configs", "assets/sample"):
         shutil.copytree(ROOT / name, folder / name, dirs_exist_ok=True)
     shutil.copy(ROOT / "project.yml", folder)
+    env = (
+        os.environ | {"SPACY_CONFIG_OVERRIDES": "--training.max_steps 60"}
+        if "demo" in args
+        else None
+    )
     command = [sys.executable, "-m", "spacy", "project", *args]
-    return subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
 
 
 def test_demo(tmp_path):
@@ -35,8 +40,23 @@ def test_training_stops_at_bad_assets(tmp_path):
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/tagging.md"])
-def test_python_examples_run(page):
-    blocks = re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
-    namespace = {}
-    exec("\n".join(blocks), namespace)
-    assert namespace["doc"]._.senses
+def test_python_examples_print_what_the_docs_say(page, capsys):
+    text = (ROOT / page).read_text("utf-8")
+    exec("\n".join(blocks_of(text, "python")), {})
+    assert_same_output(capsys.readouterr().out, "".join(blocks_of(text, "text")))
+
+
+def test_a_pipeline_without_us_imports_next_to_nothing_and_keeps_its_extensions():
+    script = """
+import sys, spacy
+from spacy.tokens import Doc, Token
+Token.set_extension("sense", default="mine")
+doc = spacy.blank("en")("dog")
+Doc.set_extension("senses", default="also mine")
+print(doc[0]._.sense, doc._.senses, *sorted(m for m in sys.modules if m.startswith("spacy_wsd")))
+print(doc[0]._.sense_key == "", doc[0]._.sense)
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
+        "mine also mine spacy_wsd spacy_wsd.errors spacy_wsd.registry",
+        "True mine",
+    ]

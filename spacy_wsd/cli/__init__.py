@@ -8,9 +8,9 @@ import typer
 from confection import ConfigValidationError
 
 from ..errors import WsdError
+from ..files.messages import say
 from . import wordnet
 from .build import build
-from .common import say
 from .compact import compact
 from .convert import convert
 from .definitions import learn_definitions

@@ -1,18 +1,14 @@
 """Options and steps that several commands share."""
 
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, TypeVar, cast
+from typing import Annotated, TypeVar
 
-import spacy
 import typer
-from spacy.language import Language
-from tqdm import tqdm
 
-from ..corpora.text import STANDARD_INPUT, Problem
 from ..errors import WsdError
-from ..pipeline.component import SenseTagger
+from ..files.messages import say
+from ..files.text import STANDARD_INPUT, Problem
 
 T = TypeVar("T")
 SOME_LEFT_OUT = 3  # an exit status
@@ -35,10 +31,6 @@ GlossaryOnlyOption = Annotated[
     bool, typer.Option("--glossary-only", help="Use the glossary's senses and no others.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
-
-
-def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
 
 
 class Tally:
@@ -69,53 +61,6 @@ class Tally:
         if self.n_bad:
             say(f"Records kept: {self.n_good:,}. Records or files left out: {self.n_bad:,}.")
             raise typer.Exit(SOME_LEFT_OUT)
-
-
-def progress(items: Iterable[T], description: str) -> Iterable[T]:
-    """Count documents on standard error, once the work has taken a few seconds."""
-    return tqdm(items, desc=description, unit=" docs", delay=3, mininterval=1)
-
-
-def use_gpu(gpu_id: int) -> None:
-    if gpu_id >= 0:
-        try:
-            spacy.require_gpu(gpu_id)
-        except ValueError as error:
-            raise WsdError(
-                f"{error}. A GPU needs CUDA's torch and this package's `gpu` extra."
-            ) from error
-
-
-def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseTagger]:
-    use_gpu(gpu_id)
-    try:
-        nlp = spacy.blank("en") if model is None else spacy.load(model)
-    except WsdError:
-        raise
-    except (OSError, ValueError) as error:
-        raise WsdError(
-            f"Can't load '{model}'. Give an installed pipeline, or a complete folder with a "
-            f"config.cfg, such as training/NAME/model-best. spaCy says: {error}"
-        ) from error
-    taggers = [component for _, component in nlp.pipeline if isinstance(component, SenseTagger)]
-    if not taggers:
-        taggers = [cast(SenseTagger, nlp.add_pipe("wsd_tagger"))]
-        if model is not None:
-            say(f"{model} has no sense tagger, so the bundled one runs after it.")
-    if not {"parser", "ner"} & {nlp.get_pipe_meta(name).factory for name in nlp.pipe_names}:
-        nlp.max_length = sys.maxsize  # the limit guards only those two components' memory
-    return nlp, taggers[-1]
-
-
-def change_senses(
-    tagger: SenseTagger, lexicon: str | None, glossary: Path | None, glossary_only: bool
-) -> None:
-    if glossary_only and glossary is None:
-        raise WsdError("--glossary-only needs --glossary.")
-    if lexicon:
-        tagger.use_lexicon(lexicon)
-    if glossary:
-        tagger.add_glossary(glossary, alone=glossary_only)
 
 
 def check_output(output: Path | None, inputs: Iterable[Path]) -> None:

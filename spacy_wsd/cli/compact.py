@@ -6,9 +6,11 @@ from typing import Annotated
 import typer
 
 from ..corpora.formats import read_corpus
-from ..files import staged
+from ..files.messages import say
+from ..files.staging import staged
+from ..pipeline.loading import load_pipeline
 from ..training import calibration
-from .common import check_new_folder, load_pipeline, say
+from .common import check_new_folder
 
 
 def compact(

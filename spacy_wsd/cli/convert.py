@@ -11,11 +11,12 @@ from ..corpora.docs import write_docbin
 from ..corpora.formats import read_corpus
 from ..corpora.records import Record
 from ..errors import WsdError
+from ..files.messages import progress, say
 from ..inventory import Inventory
 from ..inventory.bundled import bundled_inventory
 from ..pipeline.gold import GoldReport, align_gold
 from ..targets.finder import TargetFinder
-from .common import check_output, progress, say
+from .common import check_output
 
 
 def convert(

@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
-from ..files import staged
-from ..training.definitions import BATCH_SIZE, STEPS, add_definition_encoder
-from .common import GpuOption, check_new_folder, load_pipeline, say
+from ..files.messages import say
+from ..files.staging import staged
+from ..pipeline.loading import load_pipeline
+from ..training.recipes.definitions import BATCH_SIZE, STEPS, add_definition_encoder
+from .common import GpuOption, check_new_folder
 
 
 def learn_definitions(
@@ -26,7 +28,7 @@ def learn_definitions(
     name = nlp.get_pipe_config(tagger.name)["model"].get("tok2vec", {}).get("name", "")
     source = load_pipeline(teacher, gpu_id)[1] if teacher else None
     cosine = add_definition_encoder(
-        tagger, name, teacher=source, steps=steps, batch_size=batch_size
+        tagger, name, output.parent, teacher=source, steps=steps, batch_size=batch_size
     )
     with staged(output) as partial:
         nlp.to_disk(partial)

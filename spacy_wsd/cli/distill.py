@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
-from ..training.distillation import loop
-from ..training.distillation.lessons import text_files
-from ..training.distillation.loop import Recipe
-from .common import GpuOption, load_pipeline, say
+from ..files.messages import say
+from ..pipeline.loading import load_pipeline
+from ..training.recipes.distillation import student
+from ..training.recipes.distillation.lessons import text_files
+from ..training.recipes.distillation.student import Recipe
+from .common import GpuOption
 
 
 def distill(
@@ -36,5 +38,5 @@ def distill(
     recipe = Recipe(encoder, Recipe.window, steps, batch_words, learn_rate)
     source = load_pipeline(teacher, gpu_id)[1]
     first = load_pipeline(start, gpu_id)[1] if start else None
-    best = loop.distill(source, files, dev, output, recipe, start=first, n_process=n_process)
+    best = student.distill(source, files, dev, output, recipe, start=first, n_process=n_process)
     say(f"The best student is {best}.")

@@ -10,9 +10,11 @@ from ..corpora.formats import read_corpus
 from ..errors import WsdError
 from ..evaluation.answers import Answers, collect_answers
 from ..evaluation.scores import any_credit, score
+from ..files.messages import progress, say
 from ..inventory import POS_TAGS
+from ..pipeline.loading import load_pipeline
 from ..views.tables import format_table
-from .common import GpuOption, JsonOption, ModelOption, load_pipeline, progress, say
+from .common import GpuOption, JsonOption, ModelOption
 
 
 def evaluate(

@@ -4,10 +4,11 @@ from typing import Annotated
 
 import typer
 
+from ..architectures.tree_crf.explanations import Explanation
 from ..errors import WsdError
-from ..pipeline.explanations import Explanation, TreeCrfTagger
+from ..pipeline.explanations import TreeCrfTagger
+from ..pipeline.loading import load_pipeline
 from ..views.tables import format_table
-from .common import load_pipeline
 
 
 def explain(

@@ -9,8 +9,9 @@ import typer
 from ..corpora.keys import Keys, read_keys
 from ..errors import WsdError
 from ..evaluation import scores
+from ..files.messages import say
 from ..views.tables import format_table
-from .common import JsonOption, say
+from .common import JsonOption
 
 
 def score(

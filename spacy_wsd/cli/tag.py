@@ -7,16 +7,19 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from tqdm import tqdm
 
-from ..batch.cluster import run_on_ray
-from ..batch.inputs import InputFormat, Item, Reader, list_files
-from ..batch.job import open_output, tag_items
-from ..batch.parts import describe_files
-from ..batch.worker import Tagged, Worker
-from ..batch.writers import WRITERS, Format
-from ..corpora.text import STANDARD_INPUT
 from ..errors import WsdError
+from ..files.messages import progress_bar, say
+from ..files.text import STANDARD_INPUT
+from ..io.folders import list_files
+from ..io.items import Tagged
+from ..io.readers import InputFormat, Item, Reader
+from ..io.writers import WRITERS, Format
+from ..jobs.cluster import run_on_ray
+from ..jobs.job import open_output, tag_items
+from ..jobs.parts import describe_files
+from ..jobs.worker import Worker
+from ..pipeline.loading import change_senses, load_pipeline
 from ..pipeline.selection import Level
 from ..views.meanings import definitions_hint
 from .common import (
@@ -26,11 +29,8 @@ from .common import (
     LexiconOption,
     ModelOption,
     Tally,
-    change_senses,
     check_new_folder,
     check_output,
-    load_pipeline,
-    say,
 )
 
 
@@ -44,7 +44,7 @@ def tag(
     ] = None,
     text_column: Annotated[str, typer.Option(help="The column or field to tag.")] = "text",
     encoding: Annotated[str, typer.Option(help="The input's, such as cp1252.")] = "utf-8",
-    output_format: Annotated[Format, typer.Option("--format")] = Format.TABLE,
+    output_format: Annotated[Format, typer.Option("--format")] = Format["table"],
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
     model: ModelOption = None,
     lexicon: LexiconOption = None,
@@ -82,7 +82,7 @@ def tag(
     change_senses(tagger, lexicon, glossary, glossary_only)
     settings = {"threshold": threshold, "top_k": top_k, "level": level and level.value}
     tagger.cfg.update({name: value for name, value in settings.items() if value is not None})
-    reader, tally = Reader(input_format, text_column, encoding), Tally()
+    reader, tally = Reader(input_format and input_format.value, text_column, encoding), Tally()
     if ray:
         assert output is not None
         run_on_ray(
@@ -127,21 +127,21 @@ def _check_text(text: str, encoding: str) -> None:
         raise WsdError(f"'{encoding}' is no encoding. Try cp1252, latin-1 or utf-16.") from error
 
 
-def _check_request(files: list[Path], output: Path | None, kind: Format, *, ray: bool) -> None:
+def _check_request(files: list[Path], output: Path | None, kind: str, *, ray: bool) -> None:
     if ray:
-        if kind not in (Format.JSONL, Format.PARQUET) or output is None:
+        if kind not in ("jsonl", "parquet") or output is None:
             raise WsdError("--ray needs --output FOLDER, and --format jsonl or parquet.")
         if not files or not all(path.is_file() for path in files):
             raise WsdError("--ray reads files, not --text or standard input.")
         check_new_folder(output)
-    elif kind == Format.PARQUET:
+    elif kind == "parquet":
         raise WsdError("--format parquet writes shards, and needs --ray.")
-    elif kind == Format.DOCBIN and output is None and sys.stdout.isatty():
+    elif kind == "docbin" and output is None and sys.stdout.isatty():
         raise WsdError("--format docbin is binary. Give --output FILE.spacy.")
 
 
-def _with_progress(pieces: Iterable[Tagged]) -> Iterator[Tagged]:
-    with tqdm(desc="Tagging", unit=" characters", unit_scale=True, delay=3, mininterval=1) as bar:
-        for tagged in pieces:
-            bar.update(tagged.piece.end - tagged.piece.start)
+def _with_progress(chunks: Iterable[Tagged]) -> Iterator[Tagged]:
+    with progress_bar(None, "Tagging", unit=" characters", unit_scale=True) as bar:
+        for tagged in chunks:
+            bar.update(tagged.chunk.end - tagged.chunk.start)
             yield tagged

@@ -7,8 +7,9 @@ import typer
 from spacy.cli._util import parse_config_overrides
 from spacy.util import load_config
 
-from ..training import loop
-from .common import GpuOption, use_gpu
+from ..pipeline.loading import use_gpu
+from ..training import configs
+from .common import GpuOption
 
 
 def train(
@@ -20,4 +21,4 @@ def train(
     """Like `spacy train`, overrides included, but a rerun goes on from the last checkpoint."""
     use_gpu(gpu_id)
     overrides = parse_config_overrides(context.args)
-    loop.train(load_config(config, overrides=overrides), output, gpu_id=gpu_id)
+    configs.train(load_config(config, overrides=overrides), output, gpu_id=gpu_id)

@@ -8,14 +8,16 @@ from typing import Annotated
 
 import typer
 
+from ..architectures.tagger.glosses import write_glosses
 from ..errors import WsdError
-from ..files import staged
+from ..files.messages import say
+from ..files.staging import staged
 from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
 from ..inventory.lexicon import DEFAULT_LEXICON, install_command, is_installed
 from ..inventory.wndb import is_database, read_database
-from ..models.glosses import read_definitions, write_glosses
-from .common import GpuOption, say, use_gpu
+from ..pipeline.loading import use_gpu
+from .common import GpuOption
 
 app = typer.Typer(help="Install a lexicon, and prepare it for training.", rich_markup_mode=None)
 
@@ -92,6 +94,5 @@ def embed(
     """Embed every synset's gloss, for training a tagger that knows unseen senses."""
     use_gpu(gpu_id)
     device = f"cuda:{gpu_id}" if gpu_id >= 0 else "cpu"
-    senses = Inventory.from_disk(inventory)
-    write_glosses(senses, read_definitions(senses), encoder, output, device=device)
+    write_glosses(Inventory.from_disk(inventory), encoder, output, device=device)
     say(f"Wrote {output}.")

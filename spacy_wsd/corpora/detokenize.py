@@ -2,7 +2,7 @@
 
 import re
 
-from ..targets.target import Range
+from ..annotations.wanted import Range
 
 _RESPELT = {
     "``": '"',

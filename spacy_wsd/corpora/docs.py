@@ -15,11 +15,10 @@ from spacy.parts_of_speech import IDS, NAMES
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from ..files import staged
-from ..targets.given import set_targets
-from ..targets.target import Range
-from ..targets.windows import sentence_starts
-from .docbin import join_docbins, read_docs
+from ..annotations.wanted import Range, set_targets
+from ..files.docbin import join_docbins, read_docs
+from ..files.staging import staged
+from ..text.sentences import sentence_starts
 from .records import Instance, Kind, Record, Senseless
 
 GOLD = "wsd_gold_v1"

@@ -5,15 +5,16 @@ from itertools import chain
 from pathlib import Path
 
 from ..errors import WsdError
+from ..files.text import open_bytes, suffix_of
+from ..files.xml import first_tags
 from .docs import read_docbin
 from .jsonl import read_jsonl
 from .naf import read_naf
 from .records import Record
 from .semcor import is_semcor_name, read_semcor
-from .text import open_bytes, suffix_of
 from .ufsac import read_ufsac
 from .unified import read_unified_gold
-from .xml import first_tags
+from .written import read_written, written_files
 
 _BY_SUFFIX = {".jsonl": read_jsonl, ".spacy": read_docbin, ".naf": read_naf, ".zip": read_semcor}
 _BY_TAG = {"NAF": read_naf, "document": read_ufsac}
@@ -24,7 +25,9 @@ def read_corpus(path: Path, *, gold: Path | None = None) -> Iterator[Record]:
     if not path.exists():
         raise WsdError(f"{path} does not exist.")
     suffix = suffix_of(path)
-    if path.is_dir():
+    if (path.is_dir() or suffix == ".txt") and written_files(path):
+        reader = read_written
+    elif path.is_dir():
         reader = _read_folder
     elif suffix in _BY_SUFFIX:
         reader = _BY_SUFFIX[suffix]
@@ -33,7 +36,7 @@ def read_corpus(path: Path, *, gold: Path | None = None) -> Iterator[Record]:
     elif suffix != ".xml":
         raise WsdError(
             f"Can't tell the format of {path}. Expected SemCor, unified or UFSAC .xml, .naf, "
-            ".jsonl or .spacy."
+            ".jsonl, .spacy, or the written corpus's .txt."
         )
     elif known := [_BY_TAG[tag] for tag in first_tags(path, 2) if tag in _BY_TAG]:
         reader = known[0]
@@ -52,5 +55,5 @@ def _starts_as_semcor(path: Path) -> bool:
 def _read_folder(path: Path) -> Iterator[Record]:
     files = [p for p in sorted(path.rglob("*")) if is_semcor_name(p) or suffix_of(p) == ".naf"]
     if not files:
-        raise WsdError(f"{path} holds neither SemCor's br-* files nor .naf files.")
+        raise WsdError(f"{path} holds no br-* files of SemCor, .naf files or written corpus.")
     return chain.from_iterable(map(read_corpus, files))

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import IO
 from xml.etree.ElementTree import Element
 
+from ..files.xml import read_elements
 from .detokenize import TextBuilder
 from .records import Instance, Record, wordnet_key
-from .xml import read_elements
 
 
 def read_tagged_definitions(file: IO[bytes], name: str) -> Iterator[Record]:

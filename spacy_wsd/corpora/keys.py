@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ..errors import WsdError
-from .text import read_lines
+from ..files.text import read_lines
 
 Keys = dict[str, tuple[str, ...]]
 

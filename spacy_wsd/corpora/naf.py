@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
+from ..annotations.wanted import Range
 from ..errors import WsdError
-from ..targets.target import Range
+from ..files.text import open_bytes
+from ..files.xml import declared_language, read_elements
 from .detokenize import TextBuilder, without_underscores
 from .records import Instance, Record, Senseless
 from .semcor import ADJECTIVE_MARKER
 from .tags import FROM_PENN, FUNCTION_TAGS
-from .text import open_bytes
-from .xml import declared_language, read_elements
 
 # SemCor tags a name with one of these, whatever its words mean.
 _NAMES = {f"{kind}%1:03:00::": kind for kind in ("person", "group", "location")}

@@ -7,8 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
+from ..annotations.wanted import Range
 from ..targets.english import DETERMINERS, PARTICLES
-from ..targets.target import Range
 from .records import Instance, Record
 
 _LONE_SENTENCE_RATE = 0.35

@@ -7,7 +7,6 @@ from random import Random
 
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import registry
 
 from ..errors import WsdError
 from .docs import read_docbin, to_reference, with_given_targets
@@ -15,7 +14,6 @@ from .passages import augment, cut_passages
 from .records import Record
 
 
-@registry.readers("spacy-wsd.Corpus.v1")
 def create_reader(
     path: Path | None,
     passage_words: int = 0,

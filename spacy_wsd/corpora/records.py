@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from ..targets.target import Range
+from ..annotations.wanted import Range
 
-Kind = Literal["function", "auxiliary", "name", "other"]
+Kind = Literal["function", "auxiliary", "name", "phrase", "other"]
 
 _KEY_POS = {"1": "NOUN", "2": "VERB", "3": "ADJ", "4": "ADV", "5": "ADJ"}
 _SATELLITE = re.compile(r"%3(:\d\d:\d\d:[^:]+:\d\d)$")  # only satellites have a head word
@@ -38,7 +38,7 @@ class Instance:
 
 @dataclass(frozen=True)
 class Senseless:
-    """A stretch that is known to have no sense."""
+    """A stretch that is known to have no sense. The words of a "phrase" have none together."""
 
     start: int
     end: int

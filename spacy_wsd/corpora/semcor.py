@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from xml.etree.ElementTree import Element
 
+from ..annotations.wanted import Range
 from ..errors import WsdError
+from ..files.xml import read_elements
 from ..targets.english import PARTICLES
-from ..targets.target import Range
 from .detokenize import TextBuilder
 from .records import Instance, Kind, Record, Senseless
 from .sgml import read_contexts
 from .tags import FROM_PENN
-from .xml import read_elements
 
 _PATTERN = "br-*.xml"
 _AUXILIARY = re.compile(

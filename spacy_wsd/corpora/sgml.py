@@ -6,7 +6,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, TreeBuilder
 
 from ..errors import WsdError
-from .text import read_lines
+from ..files.text import read_lines
 
 
 class _Parser(HTMLParser):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..files.xml import read_documents
 from .detokenize import TextBuilder, without_underscores
 from .records import Instance, Record, Senseless, wordnet_key
 from .tags import FROM_PENN, FUNCTION_TAGS
-from .xml import read_documents
 
 
 def read_ufsac(path: Path) -> Iterator[Record]:

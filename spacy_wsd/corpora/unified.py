@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..errors import WsdError
+from ..files.scratch import Scratch, scratch
+from ..files.xml import read_documents
 from ..inventory import POS_TAGS
 from .detokenize import TextBuilder, without_underscores
 from .keys import read_key_lines
 from .records import Instance, Record, Senseless
-from .scratch import Scratch, scratch
 from .tags import FROM_UNIFIED, FUNCTION_TAGS
-from .xml import read_documents
 
 _ENDING = re.compile(r"(\.data)?\.xml(\.gz)?$", re.IGNORECASE)
 

@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..annotations.wanted import get_targets
 from ..corpora.docs import with_given_targets
 from ..corpora.keys import Keys
 from ..corpora.records import Record
 from ..inventory.table import Inventory, is_sense_key
 from ..targets.finder import TargetFinder
-from ..targets.given import get_targets, given_targets
+from ..targets.given import given_targets
 from .raw_text import Coverage, SenselessTally
 
 

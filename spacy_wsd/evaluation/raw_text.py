@@ -7,12 +7,11 @@ from typing import Any
 
 from spacy.tokens import Doc
 from spacy.training import Example
-from spacy.util import registry
 
-from ..annotations import doc_senses
+from ..annotations.store import doc_senses
+from ..annotations.wanted import Range
 from ..corpora.docs import from_reference
 from ..corpora.records import Record
-from ..targets.target import Range
 
 
 class Coverage:
@@ -45,7 +44,7 @@ class SenselessTally:
     tagged: Counter[str] = field(default_factory=Counter)
 
     def add(self, record: Record, coverage: Coverage) -> None:
-        for item in record.senseless:
+        for item in (item for item in record.senseless if item.kind != "phrase"):
             self.total[item.kind] += 1
             self.tagged[item.kind] += bool(coverage.keys_at([(item.start, item.end)]))
 
@@ -73,6 +72,5 @@ def score_examples(examples: Iterable[Example], **_: Any) -> dict[str, float | N
     }
 
 
-@registry.scorers("spacy-wsd.Scorer.v1")
 def make_scorer() -> Any:
     return score_examples

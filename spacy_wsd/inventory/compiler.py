@@ -3,11 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from math import log2
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tqdm import tqdm
-
+from ..files.messages import progress
 from .lexicon import open_wordnet
 from .rows import Entry, Rows, SenseRow, SynsetRow
 from .table import Inventory
@@ -44,7 +45,7 @@ def read_rows(lexicon: str) -> Rows:
     key_of = _key_getter(rows.lexicon)
     keys: dict[str, str] = {}  # by wn's id
     taken: set[str] = set()
-    for entry, words in tqdm(sorted(entries.items()), desc="Reading words", disable=None):
+    for entry, words in progress(sorted(entries.items()), "Reading words"):
         first = len(rows.senses)
         for sense, lemma in _ordered_senses(wordnet, words):
             key = keys[sense.id] = key_of(sense) or sense.id
@@ -62,7 +63,7 @@ def read_rows(lexicon: str) -> Rows:
             [numbers[other.id] for other in synset.hypernyms() if other.id in numbers],
             list(dict.fromkeys(keys[sense.id] for sense in synset.senses() if sense.id in keys)),
         )
-        for synset in tqdm(synsets, desc="Reading synsets", disable=None)
+        for synset in progress(synsets, "Reading synsets")
     ]
     return rows
 
@@ -72,7 +73,7 @@ def read_counts(lexicon: str, wn_ids: Sequence[str]) -> list[int]:
     synsets = {synset.id: synset for synset in open_wordnet(lexicon).synsets()}
     return [
         sum(sum(sense.counts()) for sense in synsets[wn_id].senses())
-        for wn_id in tqdm(wn_ids, desc="Reading counts", disable=None)
+        for wn_id in progress(wn_ids, "Reading counts")
     ]
 
 
@@ -117,3 +118,13 @@ def _ordered_senses(
 def _offset(wn_id: str) -> str:
     match = _OFFSET.search(wn_id)
     return f"{match[1]}-{match[2].replace('s', 'a')}" if match else wn_id
+
+
+def configure_lexicon_inventory(lexicon: str, by_counts: bool = False) -> Callable[[], Inventory]:
+    """`spacy-wsd.LexiconInventory.v1`: an installed `wn` lexicon, compiled on the spot."""
+    return partial(compile_inventory, lexicon, by_counts=by_counts)
+
+
+def configure_inventory_file(path: Path) -> Callable[[], Inventory]:
+    """`spacy-wsd.InventoryFile.v1`: what `spacy-wsd wordnet compile` wrote."""
+    return partial(Inventory.from_disk, Path(path))

@@ -3,9 +3,10 @@
 import threading
 import warnings
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from ..errors import WsdError
+from .gloss import Gloss
 
 if TYPE_CHECKING:
     import wn
@@ -14,14 +15,6 @@ DEFAULT_LEXICON = "omw-en:2.0"
 
 # wn has one SQLite connection for the whole process.
 _lock = threading.Lock()
-
-
-class Gloss(NamedTuple):
-    """The parts of a synset that only the lexicon holds."""
-
-    definition: str
-    examples: tuple[str, ...]
-    ili: str | None
 
 
 def is_installed(lexicon: str) -> bool:
@@ -66,4 +59,4 @@ def read_gloss(lexicon: str, wn_id: str) -> Gloss:
             english = synset.translate(lexicon=DEFAULT_LEXICON)
             definition = english[0].definition() if english else None
     with _lock:
-        return Gloss(definition or "", tuple(synset.examples()), synset.ili)
+        return Gloss(lexicon, definition or "", tuple(synset.examples()), synset.ili)

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import WsdError
 from .compiler import read_counts, read_rows, with_tiers
+from .gloss import Gloss
 from .lexicon import open_wordnet
 from .rows import UNKNOWN, Rows, SenseRow, SynsetRow
 from .table import Inventory, is_sense_key
@@ -19,25 +20,16 @@ class Term(NamedTuple):
     lemma: str
     pos: int
     id: str
-    definition: str
-    examples: tuple[str, ...] = ()
+    gloss: Gloss
     supersense: str = ""
-
-
-class Description(NamedTuple):
-    """What there is to go on for a synset that the model never saw."""
-
-    lemmas: Sequence[str]
-    hypernyms: Sequence[str]
-    definition: str
-    examples: Sequence[str]
 
 
 class Linked(NamedTuple):
     inventory: Inventory
     sources: list[int]  # for each synset, the model's own, or UNKNOWN
-    described: dict[int, Description]
+    described: dict[int, str]  # the gloss texts of synsets that the model never saw
     n_dropped: int = 0  # senses with neither a link nor a usable definition
+    vectors: Any = None  # the caller's, for `described`
 
 
 def link_lexicon(known: Inventory, lexicon: str, *, reads_definitions: bool) -> Linked:
@@ -77,11 +69,11 @@ def link_lexicon(known: Inventory, lexicon: str, *, reads_definitions: bool) -> 
     return Linked(rows.compile(known.supersenses), sources, described, n_senses - len(rows.senses))
 
 
-def link_glossary(known: Inventory, name: str, terms: Sequence[Term], *, alone: bool) -> Linked:
+def link_glossary(known: Inventory, terms: Sequence[Term], *, alone: bool) -> Linked:
     """Each term is a synset with one sense, which ranks with its word's first."""
     rows = Rows.of(known)
     if alone:
-        rows = replace(rows, lexicon=name, senses=[], synsets=[], glosses=[])
+        rows = replace(rows, lexicon=terms[0].gloss.lexicon, senses=[], synsets=[], glosses=[])
     sources, described = list(range(len(rows.synsets))), {}
     for term in terms:
         if not alone and term.id in known.sense_ids:
@@ -90,10 +82,10 @@ def link_glossary(known: Inventory, name: str, terms: Sequence[Term], *, alone: 
             raise WsdError(
                 f"{term.place}: '{term.supersense}' is not a supersense, such as noun.artifact."
             )
-        described[len(sources)] = Description([term.lemma], [], term.definition, term.examples)
+        described[len(sources)] = term.gloss.text([term.lemma])
         rows.senses.append(SenseRow(term.id, term.lemma, term.pos, len(sources)))
         rows.synsets.append(SynsetRow(term.id, term.id, term.id, term.supersense, (), [term.id]))
-        rows.glosses.append((name, term.definition, term.examples))
+        rows.glosses.append(term.gloss)
         sources.append(UNKNOWN)
     return Linked(rows.compile(known.supersenses), sources, described)
 
@@ -112,13 +104,14 @@ def _by_ili(known: Inventory, rows: Rows) -> list[int]:
     return [ours.get(theirs[synset.wn_id], UNKNOWN) for synset in rows.synsets]
 
 
-def _describe(rows: Rows, sources: Sequence[int]) -> dict[int, Description]:
+def _describe(rows: Rows, sources: Sequence[int]) -> dict[int, str]:
     wordnet, described = open_wordnet(rows.lexicon), {}
     for i in (i for i, source in enumerate(sources) if source == UNKNOWN):
         synset = wordnet.synset(rows.synsets[i].wn_id)
         if definition := synset.definition():
             hypernyms = [lemma for other in synset.hypernyms() for lemma in other.lemmas()[:1]]
-            described[i] = Description(synset.lemmas(), hypernyms, definition, synset.examples())
+            gloss = Gloss(rows.lexicon, definition, synset.examples())
+            described[i] = gloss.text(synset.lemmas(), hypernyms)
     return described
 
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .table import Ints, Inventory, OwnGloss
+from .gloss import Gloss
+from .table import Ints, Inventory
 
 Entry = tuple[str, int]  # a lower-case lemma, and its part of speech's place in POS_TAGS
 UNKNOWN = -1
@@ -42,7 +43,7 @@ class Rows:
     senses: list[SenseRow]  # those of an entry are in its order
     synsets: list[SynsetRow]
     forms: list[tuple[str, Entry]]
-    glosses: list[OwnGloss] = field(default_factory=list)
+    glosses: list[Gloss] = field(default_factory=list)
 
     @classmethod
     def of(cls, inventory: Inventory) -> "Rows":

@@ -7,19 +7,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
 
 import numpy as np
 import srsly
 from numpy.typing import NDArray
 
 from ..errors import WsdError
+from .gloss import Gloss
 
 FORMAT = 2
 POS_TAGS = ("NOUN", "VERB", "ADJ", "ADV")
 
 Ints = NDArray[np.int32]
-OwnGloss = tuple[str, str, Sequence[str]]  # a glossary's name, a definition and its examples
+
+
+_loaded: "WeakValueDictionary[bytes, Inventory]" = WeakValueDictionary()
 
 
 def is_sense_key(key: str) -> bool:
@@ -38,7 +42,7 @@ class SenseFacts(NamedTuple):
     synonyms: tuple[str, ...]
     hypernyms: tuple[str, ...]
     wn_id: str
-    gloss: OwnGloss | None = None
+    gloss: Sequence[Any] | None = None  # a glossary's, as the first fields of a Gloss
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,7 +80,7 @@ class Inventory:
     # One row per sense, where the order of senses is no frequency order. Ties are allowed.
     tiers: Ints | None = None
     # One row for each of the last synsets, which come from glossaries.
-    glosses: Sequence[OwnGloss] = ()
+    glosses: Sequence[Gloss] = ()
 
     @property
     def n_synsets(self) -> int:
@@ -159,16 +163,25 @@ class Inventory:
             synonyms=tuple(self.lemmas[i] for i in self.members_of(synset) if i != sense),
             hypernyms=tuple(self.names[i] for i in self.hypernyms_of(synset)),
             wn_id=self.wn_ids[synset],
-            gloss=gloss and (gloss[0], gloss[1], tuple(gloss[2])),
+            gloss=gloss and gloss[:3],
         )
 
     def to_bytes(self) -> bytes:
+        return self._bytes
+
+    @cached_property
+    def _bytes(self) -> bytes:
         columns = {field.name: getattr(self, field.name) for field in fields(self)}
+        columns["glosses"] = [gloss[:3] for gloss in self.glosses]
         packed = srsly.msgpack_dumps({"format": FORMAT, **columns})
         return gzip.compress(packed, compresslevel=6, mtime=0)
 
     @classmethod
     def from_bytes(cls, data: bytes, *, source: str = "The inventory") -> "Inventory":
+        """Components that load the same bytes share one copy."""
+        digest = hashlib.sha256(data).digest()
+        if (loaded := _loaded.get(digest)) is not None:
+            return loaded
         try:
             columns = srsly.msgpack_loads(gzip.decompress(data))
         except (EOFError, OSError, ValueError, zlib.error) as error:
@@ -176,7 +189,10 @@ class Inventory:
         version = columns.pop("format")
         if version > FORMAT:
             raise WsdError(f"{source} has format {version}, not {FORMAT}. Upgrade spacy-wsd.")
-        return cls(**columns)
+        rows = columns.pop("glosses", ())
+        loaded = cls(**columns, glosses=[Gloss(a, b, tuple(examples)) for a, b, examples in rows])
+        vars(loaded)["_bytes"] = data
+        return _loaded.setdefault(digest, loaded)
 
     @classmethod
     def from_disk(cls, path: Path) -> "Inventory":

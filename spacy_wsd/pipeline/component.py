@@ -1,6 +1,5 @@
 """The trainable component behind every factory."""
 
-import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,26 +10,32 @@ from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
 from spacy.training import Example, validate_examples
+from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
-from tqdm import tqdm
 
-from ..annotations import add_annotation, clear_annotations
+from ..annotations.extensions import register_extensions
+from ..annotations.store import add_annotation, clear_annotations
+from ..annotations.wanted import get_targets
+from ..bridge.census import Census
+from ..bridge.model import Batch, SenseModel
+from ..bridge.optimizers import check_schedule
+from ..bridge.shim import module_shims
+from ..encoders.piece_encoder import encoder_shim
 from ..errors import WsdError
-from ..files import staged
+from ..files.messages import progress, say
+from ..files.staging import staged
 from ..inventory import Inventory
 from ..inventory.bundled import bundled_inventory
-from ..models.bridge import Batch, SenseModel
-from ..models.census import Census
-from ..models.encoders import encoder_shim
-from ..models.shim import module_shims
-from ..networks.weights import Packed
+from ..inventory.kinds import register
+from ..nn.weights import Packed
 from ..targets.finder import TargetFinder
-from ..targets.given import get_targets, given_targets
+from ..targets.given import given_targets
 from ..targets.target import Target, character_ranges
 from .gold import GoldReport, align_example
 from .lexicons import with_glossary, with_lexicon
 from .selection import Choice, Level, select
+from .shipped import load_default
 from .storage import Senses, dump_parts, load_folder, load_parts
 
 _MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its memory
@@ -43,7 +48,7 @@ class SenseTagger(TrainablePipe):
     """Finds targets, has its model choose their senses, and writes `doc._.senses`.
 
     It starts empty. `initialize`, `from_disk` and `from_bytes` fill it; any other use of an
-    empty component calls `load_default` first.
+    empty component loads the bundled model first.
     """
 
     def __init__(
@@ -52,7 +57,7 @@ class SenseTagger(TrainablePipe):
         model: SenseModel,
         name: str,
         *,
-        load_default: Callable[[SenseModel], Senses],
+        factory: str,
         threshold: float,
         top_k: int | None,
         level: str = Level.SENSE,
@@ -75,12 +80,13 @@ class SenseTagger(TrainablePipe):
             raise WsdError(f"top_k is at least 1, or None for all senses, but got {top_k}.")
         if level not in list(Level):
             raise WsdError(f'level is "sense" or "supersense", but got {level!r}.')
+        register_extensions(force=True)
         self.vocab = vocab
         self.model = model
         self.name = name
         self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k, "level": level}
         self.scorer = scorer
-        self._load_default = load_default
+        self._factory = factory
         self._lexicon, self._multilingual = lexicon, multilingual
         self._glossary, self._glossary_only = glossary, glossary_only
         self._finder: TargetFinder | None = None
@@ -90,7 +96,7 @@ class SenseTagger(TrainablePipe):
     def finder(self) -> TargetFinder:
         with _load_lock:
             if self._finder is None:
-                senses = self._load_default(self.model)
+                senses = load_default(self._factory, self.model)
                 if self._lexicon:
                     senses = self._with_lexicon(senses, self._lexicon)
                 if self._glossary:
@@ -210,12 +216,14 @@ class SenseTagger(TrainablePipe):
                 "A new model takes its senses from `inventory`, and one with `pretrained = true` "
                 "from the component's `lexicon` and `glossary`. Don't mix the two."
             )
+        if nlp is not None:
+            check_schedule(nlp.config)
         finder = self.finder if pretrained else TargetFinder((inventory or bundled_inventory)())
         if finder.inventory.language.split("-")[0] != self.vocab.lang:
             raise WsdError(f"{finder.inventory.lexicon} is not English. Use an English lexicon.")
         report, census = GoldReport(), Census(finder.inventory)
         docs: list[Doc] = []
-        for example in tqdm(get_examples(), desc="Checking gold", unit=" docs", disable=None):
+        for example in progress(get_examples(), "Checking gold", unit=" docs"):
             census.add(example.predicted, *align_example(finder, example, report))
             if len(example) and len(docs) < _N_SAMPLE_DOCS:
                 docs.append(example.predicted[:100].as_doc())
@@ -229,10 +237,13 @@ class SenseTagger(TrainablePipe):
                 f"{self.name} can't be trained: no gold key fits {finder.inventory.lexicon}. "
                 f"Train with the lexicon that the keys come from.\n{report}"
             )
-        print(f"{self.name}: {report}", file=sys.stderr)
+        say(f"{self.name}: {report}")
         if not pretrained:
             self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
+            register(finder.inventory)
             self._finder, self._definitions = finder, b""
+            if prepare is None and (block := self.model.attrs["blueprint"].default_prepare):
+                prepare = registry.resolve({"prepare": block})["prepare"]
         if prepare:
             prepare(self, get_examples())
 
@@ -259,6 +270,7 @@ class SenseTagger(TrainablePipe):
         return Senses(self.inventory, self._definitions)
 
     def _hold(self, senses: Senses) -> "SenseTagger":
+        register(senses.inventory)
         self._finder, self._definitions = TargetFinder(senses.inventory), senses.definitions
         return self
 

@@ -64,7 +64,14 @@ def align_gold(
     index = TokenIndex(doc)
     targets = finder(doc)
     found = {target.tokens: target for target in targets}
-    senseless = set(index.overlapping((item.start, item.end) for item in record.senseless))
+    senseless, apart = (
+        set(
+            index.overlapping(
+                (s.start, s.end) for s in record.senseless if (s.kind == "phrase") == is_phrase
+            )
+        )
+        for is_phrase in (False, True)
+    )
     owners: dict[int, tuple[int, ...]] = {}  # the tokens of the instance that a token is in
     accepted: dict[tuple[int, ...], Gold] = {}
     named: list[tuple[Target, Gold]] = []
@@ -87,7 +94,8 @@ def align_gold(
 
     for target in targets:
         is_open = target.optional and target.tokens not in accepted
-        if is_open and _is_refuted(target, owners, senseless):
+        is_apart = len(target.tokens) > 1 and apart == set(target.tokens)
+        if is_open and (is_apart or _is_refuted(target, owners, senseless)):
             accepted[target.tokens] = _accepts(target, [])
     gold = [accepted.get(target.tokens) for target in targets]
     return targets + [target for target, _ in named], gold + [mask for _, mask in named]

@@ -1,22 +1,16 @@
 """Changing the senses that a trained model chooses among: another lexicon, or a glossary."""
 
-import sys
-from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 
-from torch import Tensor
-
-from ..corpora.glossary import read_glossary
+from ..architectures.tagger.definitions import embed_definitions
+from ..bridge.model import SenseModel, relink
+from ..encoders.piece_encoder import encoder_shim
 from ..errors import WsdError
+from ..files.messages import say
+from ..inventory.glossary import read_glossary
 from ..inventory.lexicon import open_wordnet
-from ..inventory.linking import Description, link_glossary, link_lexicon
-from ..models.bridge import SenseModel
-from ..models.encoders import encoder_shim
-from ..models.glosses import gloss_text
-from ..models.relink import check_relinkable, relink
-from ..networks.definitions import embed_definitions
-from ..networks.weights import Packed
+from ..inventory.linking import Linked, link_glossary, link_lexicon
+from ..nn.weights import Packed
 from .storage import Senses
 
 
@@ -40,13 +34,11 @@ def with_lexicon(
             f"This model reads only English, and the language of {lexicon} is '{language}'. "
             "Train configs/multilingual.cfg, and give that to `spacy-wsd build --model`."
         )
-    check_relinkable(model)
     linked = link_lexicon(senses.inventory, lexicon, reads_definitions=bool(senses.definitions))
     if linked.n_dropped:
         message = f"{linked.n_dropped:,} senses have no link and no definition to go by."
-        print(f"{lexicon}: {message} They are left out.", file=sys.stderr)
-    inventory = relink(model, senses.inventory, linked, partial(_embed, model, senses))
-    return senses._replace(inventory=inventory)
+        say(f"{lexicon}: {message} They are left out.")
+    return _relinked(model, senses, linked)
 
 
 def with_glossary(model: SenseModel, senses: Senses, path: Path, *, alone: bool) -> Senses:
@@ -56,14 +48,13 @@ def with_glossary(model: SenseModel, senses: Senses, path: Path, *, alone: bool)
             "This model has no definition encoder, so it can't take a glossary. Use the bundled "
             "model, or add one with `spacy-wsd learn-definitions`."
         )
-    name = f"glossary:{path.name.partition('.')[0]}"
-    linked = link_glossary(senses.inventory, name, terms, alone=alone)
-    inventory = relink(model, senses.inventory, linked, partial(_embed, model, senses))
-    return senses._replace(inventory=inventory)
+    linked = link_glossary(senses.inventory, terms, alone=alone)
+    return _relinked(model, senses, linked)
 
 
-def _embed(model: SenseModel, senses: Senses, descriptions: Sequence[Description]) -> Tensor:
-    shim = encoder_shim(model)
-    assert shim is not None
-    texts = [gloss_text(*description) for description in descriptions]
-    return embed_definitions(Packed.from_bytes(senses.definitions), shim.pack(), texts)
+def _relinked(model: SenseModel, senses: Senses, linked: Linked) -> Senses:
+    if linked.described and (shim := encoder_shim(model)):
+        texts = list(linked.described.values())
+        vectors = embed_definitions(Packed.from_bytes(senses.definitions), shim.pack(), texts)
+        linked = linked._replace(vectors=vectors)
+    return senses._replace(inventory=relink(model, senses.inventory, linked))

@@ -7,8 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ..inventory import Inventory
-from ..networks.base import Decisions
-from ..targets.target import Target, precedence
+from ..nn.base import Decisions
+from ..targets.overlaps import resolve_overlaps
+from ..targets.target import Target
 
 
 class Level(StrEnum):
@@ -33,27 +34,20 @@ def select(
     top_k: int | None,
     level: str,
 ) -> Iterator[list[Choice]]:
-    """Yield each Doc's choices, in text order.
-
-    Of accepted targets that overlap, the longest wins, then one without a gap, then the surest.
-    """
+    """Yield each Doc's choices, in text order."""
     choices = iter(decisions.choices.tolist())
     # Rounding hides the last bits, which vary with what else was in the batch.
     probabilities = np.round(decisions.probabilities.numpy().astype(float), 4).tolist()
     end = 0
     for doc_targets in targets:
-        accepted = []
-        for target in doc_targets:
+        accepted = {}
+        for i, target in enumerate(doc_targets):
             start, end = end, end + len(target.candidates.senses)
             if (choice := next(choices)) >= 0:
-                accepted.append((target, choice, probabilities[start:end]))
-        accepted.sort(key=lambda a: (precedence(a[0]), -sum(a[2])))
-        taken: set[int] = set()
+                accepted[i] = choice, probabilities[start:end]
         kept = []
-        for target, choice, scores in accepted:
-            if not taken.isdisjoint(target.tokens):
-                continue
-            taken.update(target.tokens)
+        for i in resolve_overlaps(doc_targets, {i: sum(a[1]) for i, a in accepted.items()}):
+            target, (choice, scores) = doc_targets[i], accepted[i]
             order = sorted(range(len(scores)), key=scores.__getitem__, reverse=True)
             order.remove(choice)
             order.insert(0, choice)
@@ -62,7 +56,7 @@ def select(
                 senses, scores = _sum_supersenses(inventory, senses, scores)
             if scores[0] >= threshold:
                 kept.append(Choice(target.tokens, senses[:top_k], scores[:top_k]))
-        yield sorted(kept)
+        yield kept
 
 
 def _sum_supersenses(

@@ -7,12 +7,13 @@ from typing import NamedTuple
 import srsly
 from safetensors import SafetensorError
 
+from ..bridge.model import SenseModel, network_of
+from ..encoders.piece_encoder import restore_window, window_of
 from ..errors import WsdError
 from ..inventory import Inventory
-from ..models.bridge import SenseModel, network_of
-from ..networks.weights import Packed
+from ..nn.weights import Packed
 
-FORMAT = 3
+FORMAT = 4
 _LAYERS = {"encoder": "tok2vec", "network": "network"}
 
 
@@ -24,7 +25,7 @@ class Senses(NamedTuple):
 
 
 def dump_parts(model: SenseModel, senses: Senses) -> dict[str, bytes]:
-    cfg = {"format": FORMAT, "definitions": bool(senses.definitions)}
+    cfg = {"format": FORMAT, "definitions": bool(senses.definitions), "window": window_of(model)}
     return {
         "inventory": senses.inventory.to_bytes(),
         "definitions": senses.definitions,
@@ -40,6 +41,8 @@ def load_parts(model: SenseModel, read: Callable[[str], bytes], source: str) -> 
         cfg = srsly.json_loads(read(part))
         if cfg["format"] > FORMAT:
             raise WsdError(f"{source} has format {cfg['format']}, not {FORMAT}. Upgrade spacy-wsd.")
+        if cfg.get("window"):
+            restore_window(model, cfg["window"], source)
         part = "inventory"
         inventory = Inventory.from_bytes(read(part), source=f"The inventory of {source}")
         if cfg.get(part := "definitions"):

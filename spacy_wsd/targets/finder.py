@@ -7,35 +7,37 @@ whether "may" has a sense at all is for the model to say.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
 from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
-from ..annotations import MAX_EXTENT
+from ..annotations.store import MAX_EXTENT
 from ..inventory import Inventory
-from ..inventory.kinds import register
 from .english import OBJECT_ENDS, VERB
-from .lemmas import START, LemmaIndex, Path
+from .lemmas import START, LemmaIndex, Prefix
 from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
 
 MAX_GAP = 5  # tokens between a verb and its particle
 _CACHE_SIZE = 50_000
+_indexes: WeakKeyDictionary[Inventory, LemmaIndex] = WeakKeyDictionary()
 
 
 class _Word(NamedTuple):
     atoms: tuple[str, ...]
     candidates: Candidates | None
     join: Join
-    paths: tuple[Path, ...]  # the longer lemmas that it may begin
+    prefixes: tuple[Prefix, ...]  # the longer lemmas that it may begin
     takes_particle: bool
 
 
 class TargetFinder:
     def __init__(self, inventory: Inventory) -> None:
         self.inventory = inventory
-        register(inventory)
-        self.index = LemmaIndex(inventory)
+        if (index := _indexes.get(inventory)) is None:
+            index = _indexes[inventory] = LemmaIndex(inventory)
+        self.index = index
         self._word = lru_cache(_CACHE_SIZE)(self._analyse)
         self._advance = lru_cache(_CACHE_SIZE)(self.index.advance)
         self._candidates = lru_cache(_CACHE_SIZE)(partial(make_candidates, inventory))
@@ -51,7 +53,7 @@ class TargetFinder:
             if word.candidates is not None:
                 targets.append(Target((i,), word.candidates, word.join))
             longer = [*self._closed_up(doc, texts, i)]
-            if word.paths:
+            if word.prefixes:
                 longer += self._phrases(doc, words, i)
             if word.takes_particle:
                 longer += self._separated(words, i)
@@ -86,27 +88,27 @@ class TargetFinder:
         word = tuple(self.index.morphology.atoms(text))
         readings = self.index.read(text) if len(text) <= MAX_EXTENT else ()
         join = join_of(text)
-        paths = self.index.unfinished(self.index.advance(START, word)) if word else ()
+        prefixes = self.index.unfinished(self.index.advance(START, word)) if word else ()
         return _Word(
             word,
             self._candidates(readings, case_of(text), join) if readings else None,
             join,
-            paths,
-            bool(paths) and any(self._is_verb(reading) for reading in readings),
+            prefixes,
+            bool(prefixes) and any(self._is_verb(reading) for reading in readings),
         )
 
     def _phrases(
         self, doc: Doc, words: list[_Word], start: int
     ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
         """Lemmas of several tokens. They cross a line break or a hyphen, but no dash."""
-        paths, tokens = words[start].paths, [start]
+        prefixes, tokens = words[start].prefixes, [start]
         for i in range(start + 1, len(words)):
             if words[i].atoms:
                 tokens.append(i)
-                paths = self._advance(paths, words[i].atoms)
-                if not paths:
+                prefixes = self._advance(prefixes, words[i].atoms)
+                if not prefixes:
                     return
-                yield tuple(tokens), self.index.readings(paths)
+                yield tuple(tokens), self.index.readings(prefixes)
             elif doc[i].text in HYPHENS and _is_glued(doc, i):
                 tokens.append(i)
             elif not doc[i].is_space or doc[i].text.count("\n") > 1:
@@ -129,7 +131,7 @@ class TargetFinder:
                 continue
             atom = " ".join(words[i].atoms)
             if n_between and atom in self.index.morphology.particles:
-                readings = self.index.readings(self._advance(words[start].paths, (atom,)))
+                readings = self.index.readings(self._advance(words[start].prefixes, (atom,)))
                 yield (start, i), tuple(filter(self._is_verb, readings))
             if atom in OBJECT_ENDS or not atom[-1].isalnum():
                 return

@@ -11,7 +11,7 @@ from .morphology import Base, morphology_of
 from .target import Reading
 
 
-class Path(NamedTuple):
+class Prefix(NamedTuple):
     """The atoms read so far, of which at most one was inflected."""
 
     phrase: str = ""
@@ -19,7 +19,7 @@ class Path(NamedTuple):
     inflection: Inflection = Inflection.NONE
 
 
-START = (Path(),)
+START = (Prefix(),)
 
 
 class LemmaIndex:
@@ -27,7 +27,7 @@ class LemmaIndex:
         self.morphology = morphology_of(inventory.language)
         self._pos: list[int] = inventory.entry_pos.tolist()
         self._entries: dict[str, tuple[int, ...]] = {}
-        self._prefixes: set[str] = set()
+        self._beginnings: set[str] = set()
         phrases = [
             self._register(inventory.lemmas[sense])
             for sense in inventory.entry_starts[:-1].tolist()
@@ -49,19 +49,19 @@ class LemmaIndex:
         """The entries spelt like `lemma`, whatever their case, accents and joins."""
         return self._entries.get(" ".join(self.morphology.atoms(lemma)), ())
 
-    def advance(self, paths: Iterable[Path], word: Iterable[str]) -> tuple[Path, ...]:
-        """Read a word's atoms, and keep the paths that are or can become a lemma."""
+    def advance(self, prefixes: Iterable[Prefix], word: Iterable[str]) -> tuple[Prefix, ...]:
+        """Read a word's atoms, and keep the prefixes that are or can become a lemma."""
         for atom in word:
-            paths = [longer for path in paths for longer in self._extend(path, atom)]
-        return tuple(paths)
+            prefixes = [longer for prefix in prefixes for longer in self._extend(prefix, atom)]
+        return tuple(prefixes)
 
-    def unfinished(self, paths: Iterable[Path]) -> tuple[Path, ...]:
-        """The paths that some longer lemma continues."""
-        return tuple(path for path in paths if path.phrase in self._prefixes)
+    def unfinished(self, prefixes: Iterable[Prefix]) -> tuple[Prefix, ...]:
+        """The prefixes that some longer lemma continues."""
+        return tuple(prefix for prefix in prefixes if prefix.phrase in self._beginnings)
 
-    def readings(self, paths: Iterable[Path]) -> tuple[Reading, ...]:
+    def readings(self, prefixes: Iterable[Prefix]) -> tuple[Reading, ...]:
         found: list[Reading] = []
-        for phrase, pos, inflection in paths:
+        for phrase, pos, inflection in prefixes:
             entries = self._entries.get(phrase, ())
             found += [(e, inflection) for e in entries if pos is None or pos == self._pos[e]]
             if pos is None:
@@ -81,21 +81,21 @@ class LemmaIndex:
             return text.lower()
         parts = self.morphology.atoms(text)
         for end in range(1, len(parts)):
-            self._prefixes.add(" ".join(parts[:end]))
+            self._beginnings.add(" ".join(parts[:end]))
         return " ".join(parts)
 
-    def _extend(self, path: Path, atom: str) -> list[Path]:
-        before = path.phrase + " " if path.phrase else ""
-        steps: list[Base] = [(atom, path.pos, path.inflection)]
+    def _extend(self, prefix: Prefix, atom: str) -> list[Prefix]:
+        before = prefix.phrase + " " if prefix.phrase else ""
+        steps: list[Base] = [(atom, prefix.pos, prefix.inflection)]
         if before and atom in self.morphology.placeholders:
-            steps.append((self.morphology.placeholders[atom], path.pos, path.inflection))
-        if path.pos is None:
+            steps.append((self.morphology.placeholders[atom], prefix.pos, prefix.inflection))
+        if prefix.pos is None:
             steps += self._bases(atom)
         return [
-            Path(phrase, pos, how)
+            Prefix(phrase, pos, how)
             for base, pos, how in steps
             if (phrase := before + base) in self._entries
-            or phrase in self._prefixes
+            or phrase in self._beginnings
             or phrase in self._irregular
         ]
 

@@ -27,7 +27,7 @@ class Join(IntEnum):
 
 
 def atoms(text: str) -> list[str]:
-    """Split text into pieces free of case, accents, spaces, hyphens and underscores.
+    """Split text into atoms, free of case, accents, spaces, hyphens and underscores.
 
     However a tokenizer cuts "Mother-in-law's", its tokens give the same atoms in turn.
     """

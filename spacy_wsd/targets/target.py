@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from spacy.tokens import Doc
 
+from ..annotations.wanted import Range
 from ..inventory import POS_TAGS, Inventory
 from .english import Inflection
 from .spelling import Case, Join, case_of, join_of
 
-Range = tuple[int, int]
 Reading = tuple[int, Inflection]  # an entry, and how the text inflects it
 # For a target: the candidates that gold accepts (none: it has no sense), or None if unknown.
 Gold = NDArray[np.bool_] | None
@@ -43,11 +43,6 @@ class Target(NamedTuple):
         """The same words with only some of their candidates, one of which is right."""
         senses, cues = self.candidates
         return Target(self.tokens, Candidates(senses[start:end], cues[start:end]), self.join, False)
-
-
-def precedence(target: Target) -> tuple[int, bool]:
-    """A sort key for targets that overlap: the longest first, then those without a gap."""
-    return -len(target.tokens), target.join == Join.GAP
 
 
 def make_candidates(

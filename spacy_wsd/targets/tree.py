@@ -10,7 +10,7 @@ from spacy.parts_of_speech import IDS
 from spacy.tokens import Doc
 
 from ..errors import WsdError
-from ..networks.forest import depths_of
+from ..nn.forest import depths_of
 
 Unit = tuple[int, ...]  # the tokens of a word or phrase
 

@@ -5,26 +5,7 @@ from itertools import pairwise
 
 from spacy.tokens import Doc
 
-_ENDS = frozenset([".", "!", "?", "...", "\u2026"])
-_CLOSERS = frozenset(['"', "'", "''", ")", "]", "\u201d", "\u2019"])
-
-
-def sentence_starts(doc: Doc) -> list[int]:
-    """Guess sentences from punctuation and blank lines.
-
-    Other components' boundaries are ignored, so senses don't depend on the pipeline.
-    """
-    starts = [0] if len(doc) else []
-    ended = glued = False
-    for token in doc:
-        text = token.text
-        if text in _ENDS or text.count("\n") > 1:
-            ended = True
-        elif ended and not (token.is_space or (glued and text in _CLOSERS)):
-            starts.append(token.i)
-            ended = False
-        glued = not (token.whitespace_ or token.is_space)
-    return starts
+from ..text.sentences import sentence_starts
 
 
 def windows(doc: Doc, costs: Sequence[int], *, size: int, limit: int) -> Iterator[range]:

@@ -7,12 +7,13 @@ import torch
 from spacy.language import Language
 from torch.nn.utils.rnn import pad_sequence
 
+from ..architectures.tagger.network import log_loss
+from ..architectures.tagger.parts import is_tagger
+from ..bridge.model import Batch, network_of
 from ..corpora.docs import with_given_targets
 from ..corpora.records import Record
 from ..errors import WsdError
-from ..models.bridge import Batch, network_of
-from ..networks.base import IMPOSSIBLE
-from ..networks.tagger import Tagger, log_loss
+from ..nn.base import IMPOSSIBLE
 from ..pipeline.component import SenseTagger
 
 _TEMPERATURES = np.arange(0.5, 4, 0.01).round(2).tolist()
@@ -21,7 +22,7 @@ _TEMPERATURES = np.arange(0.5, 4, 0.01).round(2).tolist()
 def calibrate(nlp: Language, tagger: SenseTagger, corpora: Iterable[Iterable[Record]]) -> float:
     """Set the temperature that gives held-out gold the most likelihood. Corpora weigh alike."""
     network = network_of(tagger.warm_up().model)
-    if not isinstance(network, Tagger):
+    if not is_tagger(tagger.model):
         raise WsdError("Only a spacy-wsd.Tagger.v1 model can be calibrated.")
     network.spec["temperature"] = 1.0
     tables = [_score_instances(nlp, tagger, records) for records in corpora]

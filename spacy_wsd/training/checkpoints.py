@@ -5,17 +5,20 @@ point at them, and only then are older ones removed.
 """
 
 import shutil
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import srsly
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
 from thinc.api import Model, Optimizer
 
+from ..bridge.shim import ModuleShim, module_shims
 from ..errors import WsdError
-from ..files import staged
-from ..models.shim import ModuleShim, module_shims
+from ..files.messages import say
+from ..files.staging import staged
 
 FORMAT = 1
 _OPTIMIZER = "optimizer"
@@ -70,17 +73,6 @@ class RunFolder:
         self.progress = progress
         self._remove_unused()
 
-    def restore_weights(self, nlp: Language) -> None:
-        folder = self.checkpoint(self.progress.step)
-        for name, component in nlp.pipeline:
-            if hasattr(component, "from_disk"):
-                component.from_disk(folder / name, exclude=["vocab"])
-
-    def restore_optimizers(self, nlp: Language, optimizer: Optimizer) -> None:
-        folder = self.checkpoint(self.progress.step)
-        for name, shim in _named_shims(nlp).items():
-            shim.restore_optimizer(optimizer, load_file(folder / _OPTIMIZER / name))
-
     def finish(self) -> None:
         with staged(self.best_model) as partial:
             best = self.checkpoint(self.progress.best_step)
@@ -91,6 +83,38 @@ class RunFolder:
         folder = self.path / "checkpoints"
         for path in {*folder.glob("step-*"), *folder.glob(".partial-*")} - used:
             shutil.rmtree(path)
+
+
+@dataclass
+class PipelineCheckpoints:
+    """For a pipeline that has the weights of its run's last checkpoint, if there is one."""
+
+    run: RunFolder
+    nlp: Language
+    # Takes the losses, and gives the pipeline to save, its score, and the figures to show.
+    assess: Callable[[Mapping[str, float]], tuple[Language, float, dict[str, Any]]]
+    every: int
+    patience: int = 0
+
+    def resume(self, optimizer: Optimizer) -> int:
+        step = self.run.progress.step
+        for name, shim in _named_shims(self.nlp).items() if step else ():
+            path = self.run.checkpoint(step) / _OPTIMIZER / name
+            shim.restore_optimizer(optimizer, load_file(path))
+        return step
+
+    def is_due(self, step: int) -> bool:
+        return step % self.every == 0
+
+    def save(self, step: int, losses: Mapping[str, float]) -> bool:
+        nlp, score, figures = self.assess(losses)
+        self.run.save(nlp, step, score)
+        figures |= {f"{name}_loss": float(loss) for name, loss in losses.items()}
+        shown = (
+            f"{name} {value:.4f}" for name, value in figures.items() if isinstance(value, float)
+        )
+        say(f"step {step}  {'  '.join(shown)}")
+        return not 0 < self.patience <= step - self.run.progress.best_step
 
 
 def _named_shims(nlp: Language) -> dict[str, ModuleShim]:

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from ..annotations import Sense
+from ..annotations.senses import Sense
 from ..inventory.lexicon import install_command, is_installed
 
 has_definitions = lru_cache(maxsize=16)(is_installed)

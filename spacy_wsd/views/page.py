@@ -7,7 +7,8 @@ from importlib.resources import files
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
-from ..annotations import Annotation, Sense, doc_senses
+from ..annotations.senses import Annotation, Sense
+from ..annotations.store import doc_senses
 from .meanings import definitions_hint, meaning_of
 from .trees import draw_trees
 

@@ -9,11 +9,11 @@ from typing import Any
 
 from spacy.tokens import Doc
 
-from ..annotations import Stored, stored_senses
+from ..annotations.fields import Shown, fields_in, values_in
+from ..annotations.store import PlainAnnotation, stored_senses
 from .meanings import meaning_of
 
-_OF_SENSE = ("lemma", "pos", "key", "synset", "name", "supersense", "lexicon", "score")
-COLUMNS = ("doc", "start", "end", "text", *_OF_SENSE, "meaning")
+COLUMNS = ("doc", "start", "end", "text", *(f.name for f in fields_in(Shown.TABLE)), "meaning")
 _FORMULA = re.compile(r"[\t\r]|\s*[=@]|\s*[+-](?!\d+(\.\d+)?\Z)")
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
@@ -25,10 +25,10 @@ def rows(docs: Doc | Iterable[Doc]) -> Iterator[dict[str, Any]]:
         yield from (sense_row(number, text, item) for item in stored_senses(doc))
 
 
-def sense_row(number: int, text: str, item: Stored) -> dict[str, Any]:
+def sense_row(number: int, text: str, item: PlainAnnotation) -> dict[str, Any]:
     sense = item.best
     place = number, item.ranges[0][0], item.ranges[-1][1], " ".join(item.text_in(text).split())
-    facts = (getattr(sense, name) for name in _OF_SENSE)
+    facts = values_in(Shown.TABLE, sense.scored).values()
     return dict(zip(COLUMNS, [*place, *facts, meaning_of(sense)], strict=True))
 
 

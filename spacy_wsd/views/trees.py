@@ -6,7 +6,7 @@ from itertools import groupby
 from spacy.displacy import DependencyRenderer
 from spacy.tokens import Doc
 
-from ..annotations import Annotation
+from ..annotations.senses import Annotation
 from ..targets.tree import LINKERS, STRUCTURE_KEY, Parse
 
 _OPTIONS = {"distance": 130, "word_spacing": 28, "arrow_stroke": 1.5}

@@ -1,27 +1,19 @@
 import io
 import json
+import re
 import shutil
-import sys
 
 import pytest
 from helpers import DATA, gold_keys
 
-from spacy_wsd.cli.common import load_pipeline
+from spacy_wsd.architectures.tagger.glosses import read_glosses
 from spacy_wsd.corpora.formats import read_corpus
-from spacy_wsd.models.glosses import read_glosses
 
 TEXT = "We sat on the bank of the river."
 XML, GOLD = DATA / "mini.data.xml", DATA / "mini.gold.key.txt"
 
 
-@pytest.fixture(autouse=True)
-def load_the_bundled_model_once(bundled, monkeypatch, tmp_path):
-    def load(model, gpu_id):
-        return load_pipeline(model) if model else (bundled, bundled.get_pipe("wsd_tagger"))
-
-    for command in ("tag", "evaluate"):
-        monkeypatch.setattr(sys.modules[f"spacy_wsd.cli.{command}"], "load_pipeline", load)
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 
 def test_table_without_a_lexicon(cli):
@@ -59,7 +51,9 @@ def test_tag_then_score_agrees_with_evaluate(cli, tmp_path):
     result = json.loads(cli("evaluate", XML, "--json")[1])[str(XML)]
     assert report["answers"][0]["f1"] == result["f1"]
     assert (result["first_sense_f1"], result["pos"]["NOUN"]["n_instances"]) == (80, 4)
-    assert 0 < report["p_value"] <= 1
+    (tmp_path / "wrong.txt").write_text(re.sub(" .*", " wrong", GOLD.read_text()))
+    p_value = json.loads(cli("score", GOLD, "wrong.txt", GOLD, "--json")[1])["p_value"]
+    assert p_value == pytest.approx(2 / 2**5, abs=0.01)  # five swaps, all or none
 
 
 def test_evaluate_raw_text_counts_function_words(cli):

@@ -10,9 +10,9 @@ from helpers import DATA, RECORDS, gold_keys, parse
 from spacy_wsd import WsdError
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.corpora.formats import read_corpus
-from spacy_wsd.corpora.text import STANDARD_INPUT
 from spacy_wsd.corpora.unified import read_unified
 from spacy_wsd.corpora.wordnet_examples import read_wordnet_examples
+from spacy_wsd.files.text import STANDARD_INPUT
 
 
 def senseless(record):

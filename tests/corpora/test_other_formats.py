@@ -41,17 +41,17 @@ def test_ufsac(tmp_path):
 
 
 def test_one_huge_document_converts_in_constant_memory(tmp_path, blank, monkeypatch):
-    monkeypatch.setattr("spacy_wsd.corpora.docs._PART_CHARACTERS", 2000)
-    monkeypatch.setattr("spacy_wsd.corpora.xml.MAX_SENTENCES", 50)
+    monkeypatch.setattr("spacy_wsd.corpora.docs._PART_CHARACTERS", 400)
+    monkeypatch.setattr("spacy_wsd.files.xml.MAX_SENTENCES", 10)
     peaks = []
-    for n_sentences in (50, 250, 1000):
+    for n_sentences in (10, 50, 250):
         (tmp_path / "a.xml").write_text(ufsac(n_sentences))
         tracemalloc.start()
         write_docbin(blank, read_corpus(tmp_path / "a.xml"), tmp_path / "a.spacy")
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1]
-    assert sum(len(record.instances) for record in read_corpus(tmp_path / "a.spacy")) == 2000
+    assert sum(len(record.instances) for record in read_corpus(tmp_path / "a.spacy")) == 500
 
 
 def test_naf(tmp_path):

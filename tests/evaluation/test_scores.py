@@ -1,7 +1,7 @@
 import pytest
 from helpers import examples, parse
 
-from spacy_wsd.annotations import add_annotation
+from spacy_wsd.annotations.store import add_annotation
 from spacy_wsd.evaluation.raw_text import score_examples
 from spacy_wsd.evaluation.scores import any_credit, paired_p_value, score
 

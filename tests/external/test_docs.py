@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from helpers import DATA, ROOT
+from helpers import DATA, ROOT, assert_same_output
 
 pytestmark = pytest.mark.external
 
@@ -21,19 +21,21 @@ def run_page(name, folder, replace=(), **variables):
     for old, new in replace:
         assert old in text
         text = text.replace(old, str(new))
-    blocks = re.findall(r"```(sh|python)\n(.*?)```", text, re.DOTALL)
+    blocks = re.findall(r"```(sh|python)\n(.*?)```(?:\s*```text\n(.*?)```)?", text, re.DOTALL)
     assert blocks
-    if all(language == "python" for language, _ in blocks):
-        blocks = [("python", "\n".join(code for _, code in blocks))]
+    if all(language == "python" for language, *_ in blocks):
+        blocks = [("python", "\n".join(b[1] for b in blocks), "".join(b[2] for b in blocks))]
     shutil.copytree(ROOT / "configs", folder / "configs")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     env = os.environ | {"PATH": path} | {key: str(value) for key, value in variables.items()}
-    for language, code in blocks:
+    for language, code, shown in blocks:
         command = ["bash", "-ec"] if language == "sh" else [sys.executable, "-c"]
         result = subprocess.run(
             [*command, code], cwd=folder, env=env, capture_output=True, text=True
         )
         assert result.returncode == 0, code + result.stderr[-2000:]
+        if shown.strip():
+            assert_same_output(result.stdout, shown)
 
 
 @pytest.mark.parametrize("name", ["corpus-study.md", "glossaries.md", "adapting.md"])

@@ -26,7 +26,7 @@ def python(*args, **options):
 
 
 def test_the_assets_pass_their_check():
-    assert "hold the expected data" in python(ROOT / "scripts" / "check_assets.py", ASSETS)
+    assert "hold the expected data" in python("-m", "spacy_wsd.workflow", "check_assets", ASSETS)
 
 
 @pytest.mark.parametrize(
@@ -45,7 +45,7 @@ def test_f1_on_all_and_the_stored_answers(cli, tmp_path):
 
 
 def test_the_coarse_grained_set(cli, tmp_path):
-    python(ROOT / "scripts" / "make_coarse.py", ASSETS, tmp_path)
+    python("-m", "spacy_wsd.workflow", "make_coarse", ASSETS, tmp_path)
     (result,) = json.loads(cli("evaluate", tmp_path / "coarse.data.xml", "--json")[1]).values()
     assert result["n_instances"] == 2269
     assert result["f1"] > 90 > 80 > result["first_sense_f1"] > 78.5
@@ -64,7 +64,7 @@ def test_senseless_words_of_held_out_semcor(bundled):
     finder = bundled.get_pipe("wsd_tagger").finder
     tally = collect_answers(bundled, finder, records, raw_text=True).senseless
     kinds = ("function", "auxiliary", "name")
-    assert sum(tally.tagged[k] for k in kinds) <= 0.03 * sum(tally.total[k] for k in kinds)
+    assert sum(tally.tagged[k] for k in kinds) <= 0.008 * sum(tally.total[k] for k in kinds)
 
 
 def test_cases(bundled):

@@ -25,9 +25,9 @@ from spacy.training.loop import train
 from spacy.util import load_model_from_config
 
 from spacy_wsd import WsdError
+from spacy_wsd.bridge.optimizers import Adadelta
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.inventory.bundled import FOLDER
-from spacy_wsd.models.optimizers import Adadelta
 
 EXPECTED = [gold_keys(record) for record in RECORDS]
 
@@ -105,10 +105,16 @@ def test_a_compact_model_agrees_and_still_trains(folder, tmp_path):
 
 
 @pytest.mark.parametrize("filler", ["They ate. ", "qzxj ", "x" * 900 + " "], ids=range(3))
-def test_the_last_word_of_a_long_text_gets_a_vector(nlp, filler):
-    doc = nlp(filler * 400 + "bank")
-    (vectors,) = sense_pipe(nlp).model.get_ref("tok2vec").predict([doc])
-    assert abs(vectors).sum(axis=1).all()
+def test_the_last_word_of_a_long_text_is_read(nlp, filler):
+    """Its candidates are scored, and its vector depends on it, where the model has vectors."""
+    bank, turkey = (nlp(filler * 300 + word) for word in ("bank", "turkey"))
+    bank._.sense_targets = [{"start": bank[-1].idx, "end": len(bank.text)}]
+    (sense,) = nlp(bank)._.senses
+    assert sense.score + sum(s.score for s in sense.alternatives) == pytest.approx(1, abs=1e-3)
+    encoder = sense_pipe(nlp).model.get_ref("tok2vec")
+    if encoder.name != "no_encoder":
+        last = [encoder.predict([doc])[0][-1, :-1] for doc in (bank, turkey)]
+        assert abs(last[0] - last[1]).max() > 1e-5
 
 
 def test_an_update_without_gold_or_words_has_no_loss(folder):

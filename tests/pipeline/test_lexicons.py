@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 import spacy
-from helpers import DATA, add_lexicon, keys, sense_pipe
+from helpers import DATA, TEXTS, add_lexicon, keys, sense_pipe
 from spacy.tokens import DocBin
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
 from spacy_wsd import WsdError
-from spacy_wsd.corpora.glossary import read_glossary
+from spacy_wsd.inventory.glossary import read_glossary
 
 GLOSSARY = """lemma,pos,id,definition,examples
 Python,NOUN,python-lang,a programming language for writing software and scripts,
@@ -31,9 +31,7 @@ def lexicons(italian):
     add_lexicon("newer", "en", senses, synsets)
 
 
-@pytest.fixture(autouse=True)
-def in_a_new_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+pytestmark = pytest.mark.usefixtures("in_a_new_folder")
 
 
 def tagger(**config):
@@ -44,7 +42,7 @@ def tagger(**config):
 
 @pytest.mark.parametrize("name", ["multilingual", "blstm", "seq2seq"])
 def test_a_pipeline_for_another_language(cli, load_small, name, tmp_path):
-    config = load_small(name, **{"training.max_steps": 5})
+    config = load_small(name, **{"training.max_steps": 60})
     config["components"][config["nlp"]["pipeline"][-1]]["multilingual"] = True
     english = train(init_nlp(config), tmp_path, stdout=io.StringIO())[1]
     status, _, messages = cli("build", "--model", english, "--lexicon", "mini-it:1", "-o", "it")
@@ -61,14 +59,17 @@ def test_a_pipeline_for_another_language(cli, load_small, name, tmp_path):
         "goose.n.01",
         "noun.animal",
     )
-    instance = '<instance id="t" lemma="riva" pos="NOUN">rive</instance>'
-    Path("a.data.xml").write_text(f"<corpus><text><sentence>{instance}</sentence></text></corpus>")
-    Path("a.gold.key.txt").write_text("t 00000002-n\n")
-    assert cli("tag", "a.data.xml", "--model", "it", "--format", "key")[1] == "t 00000002-n\n"
-    assert (
-        json.loads(cli("evaluate", "a.data.xml", "--model", "it", "--json")[1])["a.data.xml"]["f1"]
-        == 100
+    # The tiny encoders know only English, so its words surround the ambiguous Italian one.
+    instance = '<instance id="t{}" lemma="banco" pos="NOUN">bank</instance>'
+    texts = (
+        f"<text><sentence><wf>{before}</wf>{instance.format(i)}<wf>{after}</wf></sentence></text>"
+        for i, (before, after) in enumerate(text.split("bank") for text in TEXTS[:2])
     )
+    Path("a.data.xml").write_text(f"<corpus>{''.join(texts)}</corpus>")
+    Path("a.gold.key.txt").write_text(gold := "t0 00000002-n\nt1 00000003-n\n")
+    assert cli("tag", "a.data.xml", "--model", "it", "--format", "key")[1] == gold
+    (result,) = json.loads(cli("evaluate", "a.data.xml", "--model", "it", "--json")[1]).values()
+    assert (result["f1"], result["first_sense_f1"]) == (100, 50)
 
 
 def test_another_english_wordnet_gives_its_own_ids():
@@ -138,8 +139,8 @@ def test_a_glossary_as_a_spreadsheet_saves_it():
     Path("a.csv").write_text(GLOSSARY)
     saved = GLOSSARY.replace(",", ";").replace("lemma;pos", "Our terms\n\nLemma;Part of speech")
     Path("b.csv").write_text(saved, "utf-8-sig", newline="\r\n")
-    assert [t[1:] for t in read_glossary(Path("b.csv"))] == [
-        t[1:] for t in read_glossary(Path("a.csv"))
+    assert [(*t[1:4], t.gloss[1:]) for t in read_glossary(Path("b.csv"))] == [
+        (*t[1:4], t.gloss[1:]) for t in read_glossary(Path("a.csv"))
     ]
 
 

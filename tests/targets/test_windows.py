@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_wsd.targets.windows import sentence_starts, windows
+from spacy_wsd.targets.windows import windows
+from spacy_wsd.text.sentences import sentence_starts
 
 
 def test_sentences(blank):

@@ -8,9 +8,9 @@ from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
 
 from spacy_wsd import WsdError
+from spacy_wsd.bridge.model import network_of
+from spacy_wsd.encoders.piece_encoder import encoder_shim
 from spacy_wsd.inventory.lexicon import read_gloss
-from spacy_wsd.models.bridge import network_of
-from spacy_wsd.models.encoders import encoder_shim
 from spacy_wsd.training.checkpoints import RunFolder
 
 
@@ -37,7 +37,7 @@ def test_a_student_learns_from_unlabelled_text_even_if_interrupted(distill, tmp_
     assert distill("whole")[0] == 0
     student = spacy.load(tmp_path / "whole" / "model-best")
     for record in RECORDS:
-        assert set(gold_keys(record)) <= set(keys(student(record.text)))
+        assert gold_keys(record) == keys(student(record.text))
 
     save = RunFolder.save
 
@@ -56,11 +56,17 @@ def test_a_student_learns_from_unlabelled_text_even_if_interrupted(distill, tmp_
 
 def test_a_student_starts_from_a_trained_tagger(distill, teacher, tmp_path):
     assert distill("run", more=["--start", teacher, "--steps", 1, "--learn-rate", 0])[0] == 0
-    ours, theirs = (
-        encoder_shim(sense_pipe(spacy.load(path)).model).module.state_dict()
-        for path in (tmp_path / "run" / "model-best", teacher)
-    )
-    torch.testing.assert_close(ours, theirs)
+    ours, theirs = (sense_pipe(spacy.load(p)).model for p in (tmp_path / "run/model-best", teacher))
+    torch.testing.assert_close(*(encoder_shim(m).module.state_dict() for m in (ours, theirs)))
+    layers, taught = network_of(ours).state_dict(), network_of(theirs).compact().state_dict()
+    torch.testing.assert_close(layers, taught)
+
+
+def test_workers_prepare_the_same_lessons(distill, tmp_path):
+    for n_process in (1, 2):
+        assert distill(f"run{n_process}", more=["--steps", 1, "--n-process", n_process])[0] == 0
+    one, two = (tmp_path / f"run{n}/model-best/wsd_tagger/network" for n in (1, 2))
+    assert one.read_bytes() == two.read_bytes()
 
 
 def test_a_start_of_another_shape(distill, bundled, tmp_path):
@@ -84,8 +90,16 @@ def test_tuning_moves_the_gloss_encoder(teacher, tiny_bert):
     first = AutoModel.from_pretrained(tiny_bert)
     name = "encoder.layer.0.output.dense.weight"
     assert not torch.allclose(tuned.state_dict()[name], first.state_dict()[name], atol=1e-3)
-    read_anew = synsets.tuned.read(torch.arange(len(synsets.glosses)))
+    read_anew = synsets.tuned(torch.arange(len(synsets.glosses)))
     assert torch.allclose(synsets.glosses.float(), read_anew, atol=0.01)
+
+
+def test_tuned_glosses_are_tuned_without_being_asked(load_small):
+    config = load_small("accurate")
+    del config["initialize"]["components"]["wsd_tagger"]["prepare"]
+    tuned = network_of(sense_pipe(init_nlp(config)).model).synsets
+    plain = network_of(sense_pipe(init_nlp(load_small("tagger"))).model).synsets
+    assert not torch.allclose(tuned.glosses, plain.glosses, atol=0.01)
 
 
 def test_tuning_needs_a_gloss_encoder(load_small):

@@ -1,10 +1,12 @@
 import pytest
 import spacy
 from helpers import ROOT
+from spacy.util import load_config, registry
 
 from spacy_wsd import WsdError
+from spacy_wsd.training import stages
 from spacy_wsd.training.checkpoints import RunFolder
-from spacy_wsd.training.loop import train
+from spacy_wsd.training.configs import train
 
 SHORT = {
     "training.max_steps": 9,
@@ -78,4 +80,43 @@ def test_a_folder_from_spacy_train_is_left_alone(config, tmp_path):
 def test_glosses_of_another_inventory(config, tmp_path):
     config["paths"]["inventory"] = str(ROOT / "spacy_wsd" / "bundled" / "inventory")
     with pytest.raises(WsdError, match="made for another inventory"):
+        train(config, tmp_path)
+
+
+def test_a_stage_before_the_first_checkpoint_goes_on_too(load_small, tmp_path, monkeypatch):
+    config = load_small("accurate", **SHORT)
+    train(config, tmp_path / "whole")
+    calls, backward = [], stages.backward
+
+    def die_once(losses):
+        calls.append(1)
+        if len(calls) == 3:
+            raise KeyboardInterrupt
+        return backward(losses)
+
+    monkeypatch.setattr(stages, "backward", die_once)
+    monkeypatch.setattr(stages, "SECONDS_BETWEEN_SAVES", 0)
+    with pytest.raises(KeyboardInterrupt):
+        train(config, tmp_path / "stopped")
+    train(config, tmp_path / "stopped")
+    n_both = len(calls)
+    train(config, tmp_path / "again")
+    assert n_both == len(calls) - n_both + 1
+    assert last_weights(tmp_path / "stopped") == last_weights(tmp_path / "whole")
+    assert not list((tmp_path / "stopped").glob(".*"))
+
+
+@pytest.mark.parametrize("path", sorted((ROOT / "configs").glob("*.cfg")), ids=lambda p: p.stem)
+def test_a_longer_run_learns_to_its_end(path):
+    config = load_config(path, {"training.max_steps": 5000})
+    for block in (config.interpolate()["training"], dict(config["training"])):
+        optimizer = registry.resolve({"optimizer": block["optimizer"]})["optimizer"]
+        for _ in range(4999):
+            optimizer.step_schedules()
+        assert optimizer.learn_rate > 0
+
+
+def test_a_schedule_that_ends_early_is_refused(config, tmp_path):
+    config["training"]["optimizer"]["learn_rate"]["total_steps"] = 6
+    with pytest.raises(WsdError, match="would be 0 from step 6 to 9"):
         train(config, tmp_path)

@@ -1,0 +1,1 @@
+"""How senses sit on a Doc."""

@@ -1,0 +1,1 @@
+"""One folder for each architecture: its network, features and builder."""

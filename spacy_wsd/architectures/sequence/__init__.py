@@ -1,0 +1,1 @@
+"""The sequence models of Raganato et al. (2017)."""

@@ -1,0 +1,1 @@
+"""The bundled model's architecture, which classifies each target on its own."""

@@ -1,0 +1,214 @@
+"""The network of `wsd_tagger`: each target is classified on its own."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import embedding_bag, normalize
+
+from ...nn.base import IMPOSSIBLE, Decisions, Network
+from ...nn.dropout import ByteDropout
+from .synsets import GlossedSynsets, SynsetTable
+
+_COSINE_SCALE = 15.0
+_SUPERSENSE_SCALE = 0.3
+_SUPERSENSE_LOSS_WEIGHT = 0.2
+
+
+class TargetTensors(NamedTuple):
+    """Some targets and, target after target, their candidates."""
+
+    tokens: Tensor  # the token rows of each target in turn
+    token_starts: Tensor  # [n_targets] where each target begins in `tokens`
+    joins: Tensor  # [n_targets]
+    optional: Tensor  # [n_targets] whether "no sense" is an answer
+    owners: Tensor  # [n_candidates] the target
+    positions: Tensor  # [n_candidates] the place among that target's candidates
+    synsets: Tensor  # [n_candidates]
+    supersenses: Tensor  # [n_candidates]
+    ranks: Tensor  # [n_candidates] part of speech and sense number, as one id
+    cues: Tensor  # [n_candidates, 3]
+    accepted: Tensor  # [n_candidates] gold; a target that accepts none has no sense
+
+
+class Logits(NamedTuple):
+    table: Tensor  # [n_targets, most candidates + 1], with "no sense" last
+    supersenses: Tensor  # [n_targets, n_supersenses]
+    contexts: Tensor  # [n_targets, sense_width], of unit length
+    synsets: Tensor  # [n_distinct, sense_width] of all the candidates
+    rows: Tensor  # [n_candidates] in `synsets`
+
+
+class Tagger(Network):
+    """One softmax over a target's candidates, of every lemma, and "no sense".
+
+    A candidate's score is the cosine of the target's and the synset's vectors, plus the
+    target's logits for the candidate's supersense and spelling cues, plus a bias for its
+    sense number. `temperature` calibrates the probabilities, and changes no choice.
+    """
+
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(
+        self,
+        *,
+        inventory: str,
+        token_width: int,
+        sense_width: int,
+        n_synsets: int,
+        n_supersenses: int,
+        n_ranks: int,
+        n_cues: int,
+        n_joins: int,
+        glosses: dict[str, Any] | None,
+        temperature: float = 1.0,
+        standardised: bool = False,
+    ) -> None:
+        super().__init__()
+        self.spec = {
+            "inventory": inventory,
+            "token_width": token_width,
+            "sense_width": sense_width,
+            "n_synsets": n_synsets,
+            "n_supersenses": n_supersenses,
+            "n_ranks": n_ranks,
+            "n_cues": n_cues,
+            "n_joins": n_joins,
+            "glosses": glosses,
+            "temperature": temperature,
+            "standardised": standardised,
+        }
+        self.register_buffer("centre", torch.zeros(token_width) if standardised else None)
+        self.register_buffer("spread", torch.ones(token_width) if standardised else None)
+        self.synsets = (
+            GlossedSynsets(n_synsets, sense_width, **glosses)
+            if glosses
+            else SynsetTable(n_synsets, sense_width)
+        )
+        self.dropout = ByteDropout(0.0)
+        self.joins = nn.Embedding(n_joins, token_width, _weight=torch.zeros(n_joins, token_width))
+        self.hidden = nn.Sequential(nn.Linear(token_width, sense_width), nn.GELU())
+        self.project = nn.Linear(token_width + sense_width, sense_width)
+        self.supersense = nn.Linear(token_width, n_supersenses)
+        self.cues = nn.Linear(sense_width, n_cues)
+        self.no_sense = nn.Linear(token_width + sense_width, 1)
+        self.ranks = nn.Parameter(torch.zeros(n_ranks))
+
+    @classmethod
+    def migrate(cls, spec: dict[str, Any]) -> dict[str, Any]:
+        """Up to format 3, a spec held training's settings too."""
+        spec = deepcopy(spec)
+        spec.pop("contrast", None)
+        if "per_step" in (tuned := (spec["glosses"] or {}).get("tuned") or {}):
+            tuned["is_live"] = bool(tuned.pop("per_step"))
+            del tuned["rate_factor"]
+        return spec
+
+    @torch.no_grad()
+    def start(self, rank_prior: Tensor, glosses: tuple[Tensor, Tensor] | None) -> None:
+        """Set the first weights: prefer early senses, and glosses that resemble the context."""
+        self.ranks.copy_(rank_prior)
+        self.cues.weight.zero_()
+        self.cues.bias.zero_()
+        if isinstance(self.synsets, SynsetTable):
+            nn.init.normal_(self.synsets.table.weight, std=0.02)
+            return
+        assert glosses is not None
+        basis = self.synsets.start_from(*glosses)
+        if basis.shape[1] == self.spec["token_width"]:
+            self.project.weight.zero_()
+            self.project.weight[:, : basis.shape[1]] = basis
+
+    def standardise(self, sample: Tensor) -> None:
+        """Scale token vectors from now on, since in some encoders' a few numbers dwarf the rest."""
+        self.spec["standardised"] = True
+        self.centre, self.spread = sample.mean(dim=0), sample.std(dim=0, correction=0) + 1e-6
+
+    def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
+        choices, probabilities = [], []
+        for part in features:
+            scores = self.score(vectors, part).table
+            has_none = scores.softmax(dim=1)[:, -1] > 0.5
+            choices.append(scores[:, :-1].argmax(dim=1).masked_fill(has_none, -1))
+            table = (scores / self.spec["temperature"]).softmax(dim=1)
+            probabilities.append(table[part.owners, part.positions])
+        return Decisions(torch.cat(choices), torch.cat(probabilities))
+
+    def loss(
+        self, vectors: Tensor, features: Sequence[TargetTensors], contrast: float = 0.0
+    ) -> dict[str, Tensor]:
+        """`contrast` weighs a loss that sets the right synset against all the batch's."""
+        sense_loss = supersense_loss = contrast_loss = vectors.new_zeros(())
+        for part in features:
+            scores, supersense_scores, contexts, synsets, rows = self.score(vectors, part)
+            gold = gold_table(scores, part)
+            has_sense = ~gold[:, -1]
+            sense_loss = sense_loss + log_loss(scores, gold).sum()
+            gold = torch.zeros_like(supersense_scores, dtype=torch.bool)
+            gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
+            supersense_loss = supersense_loss + log_loss(supersense_scores, gold)[has_sense].sum()
+            if contrast:
+                cosines = _COSINE_SCALE * contexts @ synsets.T
+                gold = torch.zeros_like(cosines, dtype=torch.bool)
+                gold[part.owners[part.accepted], rows[part.accepted]] = True
+                contrast_loss = contrast_loss + log_loss(cosines, gold)[has_sense].sum()
+        n_targets = sum(len(part.joins) for part in features)
+        return {
+            "sense": sense_loss / n_targets,
+            "supersense": _SUPERSENSE_LOSS_WEIGHT * supersense_loss / n_targets,
+            "contrast": contrast * contrast_loss / n_targets,
+        }
+
+    @torch.no_grad()
+    def compact(self) -> "Tagger":
+        """Replace the glosses, and the layers that read them, by the vectors they yield."""
+        if isinstance(self.synsets, SynsetTable):
+            return self
+        synsets = torch.arange(self.spec["n_synsets"], device=self.ranks.device)
+        weights = {k: v for k, v in self.state_dict().items() if not k.startswith("synsets.")}
+        weights["synsets.table.weight"] = torch.cat([self.synsets(s) for s in synsets.split(8192)])
+        spec: dict[str, Any] = self.spec | {"glosses": None}
+        tagger = Tagger(**spec)
+        tagger.load_state_dict(weights, assign=True)
+        return tagger
+
+    def score(self, vectors: Tensor, part: TargetTensors) -> Logits:
+        pooled = embedding_bag(part.tokens, vectors, part.token_starts, mode="mean")
+        if self.spec["standardised"]:
+            pooled = (pooled - self.centre) / self.spread
+        pooled = self.dropout(pooled)
+        hidden = self.hidden(pooled + self.joins(part.joins))
+        both = torch.cat([pooled, hidden], dim=1)
+        context = normalize(self.project(both).float(), dim=1)
+        synsets, rows = part.synsets.unique(return_inverse=True)
+        distinct = self.synsets(synsets)
+        senses = distinct.index_select(0, rows)
+        supersense_scores = self.supersense(pooled).float()
+        scores = (
+            _COSINE_SCALE * (context.index_select(0, part.owners) * senses).sum(dim=1)
+            + _SUPERSENSE_SCALE * supersense_scores[part.owners, part.supersenses]
+            + self.cues(hidden)[part.owners.unsqueeze(1), part.cues].sum(dim=1)
+            + self.ranks[part.ranks]
+        )
+        table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
+        table[part.owners, part.positions] = scores
+        no_sense = self.no_sense(both).float().masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
+        return Logits(
+            torch.cat([table, no_sense], dim=1), supersense_scores, context, distinct, rows
+        )
+
+
+def gold_table(scores: Tensor, part: TargetTensors) -> Tensor:
+    """The columns of `Logits.table` that gold accepts."""
+    gold = torch.zeros_like(scores, dtype=torch.bool)
+    gold[part.owners, part.positions] = part.accepted
+    gold[:, -1] = ~gold.any(dim=1)
+    return gold
+
+
+def log_loss(scores: Tensor, gold: Tensor) -> Tensor:
+    """Minus the log of the probability that each row gives to all its gold columns."""
+    return scores.logsumexp(dim=1) - scores.masked_fill(~gold, IMPOSSIBLE).logsumexp(dim=1)

@@ -1,1 +1,0 @@
-"""Tagging files into files: on one core, on several, or on a Ray cluster."""

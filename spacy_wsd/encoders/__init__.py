@@ -1,0 +1,1 @@
+"""From Docs to one vector per token."""

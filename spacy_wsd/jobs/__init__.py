@@ -1,0 +1,1 @@
+"""Tagging many documents: on one core, on several, or on a Ray cluster."""

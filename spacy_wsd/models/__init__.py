@@ -1,1 +1,0 @@
-"""Thinc models: encoders, architectures, and the bridge to PyTorch."""

@@ -1,1 +1,0 @@
-"""The tree CRF architectures: their units, their features and their builders."""

@@ -1,1 +1,0 @@
-"""Pure PyTorch modules, which know neither spaCy nor Thinc."""

@@ -1,0 +1,1 @@
+"""PyTorch parts that no architecture owns. They know neither spaCy nor Thinc."""

@@ -1,0 +1,1 @@
+"""Plain text, before any sense is looked up."""

@@ -1,0 +1,1 @@
+"""Ways to train a tagger that a config alone cannot express."""
