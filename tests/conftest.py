@@ -1,4 +1,5 @@
 import gc
+import json
 import string
 
 import numpy as np
@@ -205,3 +206,12 @@ def keep_the_bundled_inventory(bundled):
     """Other components share it while it lives, and the collector need not scan it again."""
     bundled("A first sentence loads the weights.")
     gc.freeze()
+
+
+@pytest.fixture
+def tag(cli):
+    def run(*args):
+        status, output, messages = cli("tag", *args, "--format", "jsonl")
+        return status, list(map(json.loads, output.splitlines())), messages
+
+    return run

@@ -1,132 +1,169 @@
 """How senses sit on a Doc.
 
-Each annotation is plain data in a private extension of its first token:
-`(FORMAT, lexicon, ranges, senses, scores)`, with ranges relative to that token. It holds
-all its facts, so a stored Doc opens without the pipeline that tagged it. spaCy keys token
-extensions by character offset, which is why lookups here go by offset too: they still find
-the annotations of tokens that have been merged since.
+They are one compressed value, with the text that they belong to. It is kept in the user data, which
+`Span.as_doc` and `Doc.from_docs` carry along, and in an empty span group, which any `DocBin` does.
+All places are character offsets, so merging tokens changes nothing.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import hashlib
+from bisect import bisect_left
+from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
+from weakref import WeakKeyDictionary
 
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 
 from ..errors import WsdError
-from ..inventory import SenseFacts
 from .fields import Scored
+from .parts import own_annotations
+from .plain import USER, PlainAnnotation, TaggedText, from_format_2
 from .senses import Annotation, Sense
 
-FORMAT = 2
-MAX_EXTENT = 200  # characters from an annotation's start to its end
-EXTENSION = "_wsd"
+FORMAT = 3
+MAX_EXTENT = 200  # characters from a target's start to its end
+NAME = "_wsd"
 
 
-class PlainAnnotation(NamedTuple):
-    """An annotation as plain data, for code that handles millions."""
-
-    ranges: tuple[tuple[int, int], ...]
-    lexicon: str
-    senses: Sequence[Any]  # the fields of SenseFacts, for each
-    scores: Sequence[float]
-
-    @property
-    def best(self) -> Sense:
-        return Sense(Scored(SenseFacts(*self.senses[0]), self.lexicon, self.scores[0]))
-
-    def text_in(self, text: str) -> str:
-        return " ".join([text[start:end] for start, end in self.ranges])
+class _Read(NamedTuple):
+    key: Any
+    n_keys: int  # in the user data
+    tagged: TaggedText
+    reach: int  # the longest annotation's extent
 
 
-def add_annotation(
-    doc: Doc,
-    lexicon: str,
-    ranges: Sequence[tuple[int, int]],
-    senses: Sequence[SenseFacts],
-    scores: Sequence[float],
-) -> None:
-    """Store the senses of a target, the chosen one first."""
-    offset = ranges[0][0]
-    relative = tuple((start - offset, end - offset) for start, end in ranges)
-    doc.user_data[_key(offset)] = (FORMAT, lexicon, relative, tuple(senses), tuple(scores))
+_read: WeakKeyDictionary[Doc, _Read] = WeakKeyDictionary()
 
 
-def clear_annotations(doc: Doc) -> None:
-    for key in list(doc.user_data):
-        if _is_ours(key):
-            del doc.user_data[key]
+def write(doc: Doc, annotations: Sequence[PlainAnnotation], text: str | None = None) -> _Read:
+    tagged = TaggedText(doc.text if text is None else text, sorted(annotations, key=_start))
+    data = tagged.to_bytes()
+    for key in [key for key in list(doc.user_data) if _is_ours(key)]:
+        doc.user_data.pop(key, None)
+    # spaCy shifts keys of this shape. The digest keeps two sources at one offset apart.
+    key = ("._.", f"{NAME}:{hashlib.blake2b(data, digest_size=8).hexdigest()}", 0, None)
+    doc.user_data[key] = FORMAT, data
+    doc.spans[NAME] = SpanGroup(doc, name=NAME, attrs={"stored": (FORMAT, data)})
+    return _remember(doc, key, tagged)
+
+
+def read(doc: Doc) -> list[PlainAnnotation] | None:
+    """None, if the Doc was never tagged or has lost its senses."""
+    found = _current(doc)
+    return found.tagged.annotations if found else None
+
+
+def add_predictions(doc: Doc, predicted: Sequence[PlainAnnotation], owner: str) -> None:
+    """They replace the owner's earlier ones. Where they overlap others, only the user's stay."""
+    others = [item for item in read(doc) or () if item.owner not in (owner, None)]
+    fixed = [item for item in others if item.owner == USER]
+    predicted = apart_from(predicted, fixed)
+    write(doc, [*apart_from(others, predicted), *predicted])
+
+
+def apart_from(
+    items: Sequence[PlainAnnotation], others: Sequence[PlainAnnotation]
+) -> list[PlainAnnotation]:
+    if not (items and others):
+        return list(items)
+    taken = {i for item in others for pair in item.ranges for i in range(*pair)}
+    return [item for item in items if all(taken.isdisjoint(range(*pair)) for pair in item.ranges)]
 
 
 def stored_senses(doc: Doc) -> list[PlainAnnotation]:
     """What `doc._.senses` is made from."""
-    length = doc[-1].idx + len(doc[-1]) if len(doc) else 0
-    offsets: Any = (key[2] for key in doc.user_data if _is_ours(key))
-    found = _scan(doc, sorted(offset for offset in offsets if offset >= 0))
-    return [item for item in found if item.ranges[-1][1] <= length]
+    return [item for item in _required(doc).tagged.annotations if item.senses]
 
 
 def doc_senses(doc: Doc) -> list[Annotation]:
-    return [_read(doc, item) for item in stored_senses(doc)]
+    return [_annotation(doc, item) for item in stored_senses(doc)]
 
 
 def span_senses(span: Span) -> list[Annotation]:
     """The annotations that lie wholly in the span."""
-    if not len(span):
-        return []
-    found = _scan(span.doc, range(span.start_char, span.end_char))
-    return [_read(span.doc, item) for item in found if item.ranges[-1][1] <= span.end_char]
+    found = _starting(span.doc, span.start_char, span.end_char if len(span) else 0)
+    return [_annotation(span.doc, item) for item in found if item.ranges[-1][1] <= span.end_char]
 
 
 def token_sense(token: Token) -> Annotation | None:
     """The annotation that covers the token; of several in a merged token, the longest."""
-    doc = token.doc
     first, last = token.idx, token.idx + len(token)
-    doc_end = doc[-1].idx + len(doc[-1])
     best, best_overlap = None, 0
-    for item in _scan(doc, range(max(first - MAX_EXTENT, 0), last)):
-        ranges = item.ranges
-        overlap = sum(max(min(end, last) - max(start, first), 0) for start, end in ranges)
-        if overlap > best_overlap and ranges[-1][1] <= doc_end:
+    for item in _starting(token.doc, first - _required(token.doc).reach, last):
+        overlap = sum(max(min(end, last) - max(start, first), 0) for start, end in item.ranges)
+        if overlap > best_overlap:
             best, best_overlap = item, overlap
-    return None if best is None or token.is_space else _read(doc, best)
+    return None if best is None or token.is_space else _annotation(token.doc, best)
 
 
-def _key(offset: int) -> Any:
-    """Where spaCy keeps the extension of the token at this offset."""
-    return ("._.", EXTENSION, offset, None)
+def check_format(version: int) -> None:
+    if version > FORMAT:
+        raise WsdError(f"This Doc's senses have format {version}, not {FORMAT}. Upgrade spacy-wsd.")
+
+
+def _start(item: PlainAnnotation) -> int:
+    return item.ranges[0][0]
+
+
+def _starting(doc: Doc, start: int, end: int) -> list[PlainAnnotation]:
+    items = _required(doc).tagged.annotations
+    found = items[bisect_left(items, start, key=_start) : bisect_left(items, end, key=_start)]
+    return [item for item in found if item.senses]
 
 
 def _is_ours(key: Any) -> bool:
-    return isinstance(key, tuple) and key[:2] == ("._.", EXTENSION)
+    return isinstance(key, tuple) and key[:1] == ("._.",) and key[1].partition(":")[0] == NAME
 
 
-def _scan(doc: Doc, offsets: Iterable[int]) -> Iterator[PlainAnnotation]:
-    user_data = doc.user_data
-    for offset in offsets:
-        stored = user_data.get(_key(offset))
-        if stored is None:
-            continue
-        if stored[0] > FORMAT:
-            raise WsdError(
-                f"This Doc's senses have format {stored[0]}, not {FORMAT}. Upgrade spacy-wsd."
-            )
-        _, lexicon, ranges, senses, scores = stored
-        yield PlainAnnotation(
-            tuple([(offset + a, offset + b) for a, b in ranges]), lexicon, senses, scores
+def _required(doc: Doc) -> _Read:
+    if (found := _current(doc)) is None:
+        raise WsdError(
+            "This Doc has no word senses: it was never tagged, or a copy left them behind. Run a "
+            "pipeline with wsd_tagger on it, or copy it with `as_doc(copy_user_data=True)` or "
+            '`to_json(underscore=["sense_data"])`.'
         )
+    return found
 
 
-def _read(doc: Doc, stored: PlainAnnotation) -> Annotation:
-    ranges, lexicon, senses, scores = stored
-    tokens: dict[int, Token] = {}
-    parts = []
-    for start, end in ranges:
-        span = doc.char_span(start, end, alignment_mode="expand")
-        assert span is not None
-        tokens |= {token.i: token for token in span if not token.is_space}
-        parts.append(span.text[start - span.start_char : end - span.start_char])
-    best, *others = [
-        Scored(SenseFacts(*facts), lexicon, score)
-        for facts, score in zip(senses, scores, strict=True)
+def _remember(doc: Doc, key: Any, tagged: TaggedText) -> _Read:
+    reach = max((item.ranges[-1][1] - _start(item) for item in tagged.annotations), default=0)
+    _read[doc] = found = _Read(key, len(doc.user_data), tagged, reach)
+    return found
+
+
+def _current(doc: Doc) -> _Read | None:
+    """A part or a join of Docs sheds the senses of other text here, when it is first read."""
+    known = _read.get(doc)
+    if known and known.n_keys == len(doc.user_data) and known.key in doc.user_data:
+        return known
+    entries: list[tuple[Any, Any]] = [
+        (k, v) for k, v in list(doc.user_data.items()) if _is_ours(k) and v
     ]
-    return Annotation(best, tuple(tokens.values()), " ".join(parts), ranges, [*map(Sense, others)])
+    if known and [key for key, _ in entries] == [known.key]:
+        _read[doc] = known._replace(n_keys=len(doc.user_data))
+        return known
+    if not entries and NAME in doc.spans and "stored" in doc.spans[NAME].attrs:
+        entries = [(("._.", NAME, 0, None), doc.spans[NAME].attrs["stored"])]
+    if not entries:
+        return None
+    check_format(max(value[0] for _, value in entries))
+    text, unpack = doc.text, cache(TaggedText.from_bytes)
+    sources = [(key[2], unpack(value[1])) for key, value in entries if value[0] == FORMAT]
+    old = [
+        from_format_2(key[2], value) for key, value in entries if value[0] < FORMAT and key[2] >= 0
+    ]
+    tokens = [(token.idx, token.idx + len(token)) for token in doc if not token.text.isspace()]
+    found = list(own_annotations(text, tokens, sources)) if sources else []
+    return write(
+        doc, found + apart_from([a for a in old if a.ranges[-1][1] <= len(text)], found), text
+    )
+
+
+def _annotation(doc: Doc, item: PlainAnnotation) -> Annotation:
+    spans: list[Any] = [doc.char_span(*pair, alignment_mode="expand") for pair in item.ranges]
+    tokens = {token.i: token for span in spans for token in span if not token.is_space}
+    best, *others = (
+        Scored(s, item.lexicon, p) for s, p in zip(item.senses, item.scores, strict=True)
+    )
+    text = item.text_in(_required(doc).tagged.text)
+    return Annotation(best, tuple(tokens.values()), text, item.ranges, [*map(Sense, others)])

@@ -55,6 +55,8 @@ class Blueprint:
     network_type: type[Network]
     # Keyword arguments of the network's `loss`.
     loss_weights: Mapping[str, float] = {}
+    # Whether it reads what other components made of the tokens, such as a parse.
+    reads_pipeline = False
     # The config of the component's `prepare`, for a training config that has none.
     default_prepare: Mapping[str, Any] | None = None
 
@@ -100,6 +102,11 @@ def _shim(network: Model[Any, Any]) -> ModuleShim:
     (shim,) = network.shims
     assert isinstance(shim, ModuleShim)
     return shim
+
+
+def reads_pipeline(model: SenseModel) -> bool:
+    has_listener = any(hasattr(node, "upstream_name") for node in model.walk())
+    return has_listener or model.attrs["blueprint"].reads_pipeline
 
 
 def network_of(model: SenseModel) -> Any:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from importlib.util import find_spec
 from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
@@ -14,7 +15,7 @@ from ..files.text import STANDARD_INPUT
 from ..io.folders import list_files
 from ..io.items import Tagged
 from ..io.readers import InputFormat, Item, Reader
-from ..io.writers import WRITERS, Format
+from ..io.writers import WRITERS, Format, format_of_output, is_our_output
 from ..jobs.cluster import run_on_ray
 from ..jobs.job import open_output, tag_items
 from ..jobs.parts import describe_files
@@ -44,7 +45,10 @@ def tag(
     ] = None,
     text_column: Annotated[str, typer.Option(help="The column or field to tag.")] = "text",
     encoding: Annotated[str, typer.Option(help="The input's, such as cp1252.")] = "utf-8",
-    output_format: Annotated[Format, typer.Option("--format")] = Format["table"],
+    output_format: Annotated[
+        Format | None,
+        typer.Option("--format", help="By default, the output's name tells, or else table."),
+    ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
     model: ModelOption = None,
     lexicon: LexiconOption = None,
@@ -69,15 +73,23 @@ def tag(
         raise WsdError("Give either --text or files, not both.")
     _check_text(text or "", encoding)
     paths = paths or ([STANDARD_INPUT] if text is None else [])
-    files, passed_over = list_files(paths, any_name=input_format is not None)
+    files = list_files(paths, any_name=input_format is not None, skip_outputs=True)
+    kind = output_format or format_of_output(output)
     ray = ray or ray_address is not None
-    _check_request(files, output, output_format, ray=ray)
-    check_output(output, [*files, *passed_over, *filter(None, [glossary])])
+    _check_request(files, output, kind, ray=ray)
+    check_output(output, [*files, *filter(None, [glossary])])
     if gpu_id >= 0 and (ray or (n_process or 1) > 1):
         raise WsdError("A GPU takes one process. Leave out --n-process and --ray, or --gpu-id.")
-    if passed_over:
-        say(f"Passing over {len(passed_over):,} of unknown format, such as {passed_over[0]}.")
 
+    inside = (
+        output
+        and output.is_file()
+        and any(output.resolve().is_relative_to(p.resolve()) for p in paths)
+    )
+    if output and inside and output.stat().st_size and not is_our_output(output):
+        raise WsdError(f"--output {output} is also an input. Name another file.")
+    if kind == "parquet" and not find_spec("pyarrow"):
+        raise WsdError("Parquet needs pyarrow. Run `pip install pyarrow`.")
     nlp, tagger = load_pipeline(model, gpu_id)
     change_senses(tagger, lexicon, glossary, glossary_only)
     settings = {"threshold": threshold, "top_k": top_k, "level": level and level.value}
@@ -90,7 +102,7 @@ def tag(
             reader,
             files,
             output,
-            suffix=f".{output_format}",
+            suffix=f".{kind}",
             address=ray_address,
             n_workers=n_process,
             report=tally.add,
@@ -98,7 +110,7 @@ def tag(
         )
         return tally.finish()
 
-    writer = WRITERS[output_format]
+    writer = WRITERS[kind]
     worker = Worker(nlp, tagger, writer.needs_docs)
     hint = definitions_hint(tagger.inventory.lexicon) if writer.shows_meanings else ""
     found = chain.from_iterable(reader.read(path, nlp) for path in files)
@@ -134,10 +146,8 @@ def _check_request(files: list[Path], output: Path | None, kind: str, *, ray: bo
         if not files or not all(path.is_file() for path in files):
             raise WsdError("--ray reads files, not --text or standard input.")
         check_new_folder(output)
-    elif kind == "parquet":
-        raise WsdError("--format parquet writes shards, and needs --ray.")
-    elif kind == "docbin" and output is None and sys.stdout.isatty():
-        raise WsdError("--format docbin is binary. Give --output FILE.spacy.")
+    elif kind in ("docbin", "parquet") and output is None and sys.stdout.isatty():
+        raise WsdError(f"--format {kind} is binary. Give --output FILE.")
 
 
 def _with_progress(chunks: Iterable[Tagged]) -> Iterator[Tagged]:

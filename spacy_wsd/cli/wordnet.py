@@ -2,9 +2,10 @@
 
 import lzma
 import os
+import sys
 import tarfile
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -45,13 +46,14 @@ def install(
     if lexicon and is_installed(lexicon):
         say(f"{lexicon} is installed already.")
         return
+    quiet: dict[str, Any] = {} if sys.stderr.isatty() else {"progress_handler": None}
     try:
         if source is None:
-            wn.download(str(lexicon))
+            wn.download(str(lexicon), **quiet)
         elif is_database(source):
-            wn.add_lexical_resource(read_database(source, lexicon or ""))
+            wn.add_lexical_resource(read_database(source, lexicon or ""), **quiet)
         else:
-            wn.add(source)
+            wn.add(source, **quiet)
     except (wn.Error, EOFError, lzma.LZMAError, tarfile.TarError) as error:
         if source is not None:
             raise WsdError(

@@ -19,6 +19,7 @@ from ..annotations.wanted import Range, set_targets
 from ..files.docbin import join_docbins, read_docs
 from ..files.staging import staged
 from ..text.sentences import sentence_starts
+from ..text.tokens import tokenize
 from .records import Instance, Kind, Record, Senseless
 
 GOLD = "wsd_gold_v1"
@@ -27,7 +28,7 @@ _PART_CHARACTERS = 500_000
 
 def tokenize_around(nlp: Language, text: str, ranges: Iterable[Range]) -> Doc:
     """Tokenize as usual, but also cut any token that a range starts or ends in."""
-    doc = nlp.make_doc(text)
+    doc = tokenize(nlp.make_doc, text)
     cuts = {offset for pair in ranges for offset in pair}
     words, spaces = [], []
     for token in doc:

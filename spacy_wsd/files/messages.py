@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def say(message: str) -> None:
-    tqdm.write(message, file=sys.stderr)
+    (tqdm.write if sys.stderr.isatty() else print)(message, file=sys.stderr)
 
 
 def progress_bar(items: Iterable[Any] | None, title: str, **options: Any) -> tqdm:

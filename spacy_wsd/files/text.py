@@ -1,8 +1,8 @@
 """Reading text files."""
 
-import codecs
 import gzip
 import io
+import json
 import sys
 import zlib
 from collections.abc import Iterator
@@ -60,12 +60,12 @@ def read_lines(
     """The lines, with their own ends and no byte-order mark.
 
     Of a line past `limit` comes only enough to show that, so it never fills the memory.
-    `part` is a range of bytes.
+    A byte-order mark overrules `encoding`. `part` is a range of bytes.
     """
-    codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     with open_bytes(path) as file:
+        buffer = io.BufferedReader(_Part(file, part))
         text = io.TextIOWrapper(
-            io.BufferedReader(_Part(file, *part)) if part else file, codec, errors, newline=""
+            buffer, marked_encoding(buffer.peek(4)) or encoding, errors, newline=""
         )
         try:
             while line := text.readline(limit + 1):
@@ -74,20 +74,24 @@ def read_lines(
                     line = text.readline(limit + 1)
         except UnicodeError as error:
             raise WsdError(f"{name_of(path)} {not_decoded(encoding)}") from error
-        finally:
-            text.detach()
+
+
+def marked_encoding(start: bytes) -> str | None:
+    """The codec that a file's byte-order mark names, and that removes it."""
+    found = json.detect_encoding(start[:4])
+    return found if found in ("utf-8-sig", "utf-16", "utf-32") else None
 
 
 class _Part(io.RawIOBase):
-    def __init__(self, file: IO[bytes], start: int, end: int) -> None:
-        self._file, self._end = file, end
-        file.seek(start)
+    def __init__(self, file: IO[bytes], part: tuple[int, int] | None) -> None:
+        self._file, self._left = file, part[1] - file.seek(part[0]) if part else sys.maxsize
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._file.read(min(len(buffer), self._end - self._file.tell()))
+        data = self._file.read(min(len(buffer), self._left))
+        self._left -= len(data)
         buffer[: len(data)] = data
         return len(data)
 

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import zlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -127,7 +128,35 @@ class Inventory:
     @cached_property
     def synset_ids(self) -> dict[str, int]:
         """The number of each synset, by its name and by its offset."""
-        return {name: i for names in (self.offsets, self.names) for i, name in enumerate(names)}
+        return {
+            name: i for names in (self.offsets, self.current_names) for i, name in enumerate(names)
+        }
+
+    @cached_property
+    def satellite_names(self) -> dict[tuple[str, str], str]:
+        """New names by offset and stored name.
+
+        Lexicons number a satellite among all its lemma's adjective senses, and NLTK among the
+        satellites alone.
+        """
+        if self.tiers is not None:  # its senses are reordered, so WordNet 3.0 must tell
+            from .bundled import bundled_inventory
+
+            return bundled_inventory().satellite_names
+        (senses,) = (self.entry_pos[self.sense_entries] == POS_TAGS.index("ADJ")).nonzero()
+        counts: Counter[str] = Counter()
+        found = {}
+        for sense, synset in zip(senses.tolist(), self.sense_synsets[senses].tolist(), strict=True):
+            if ".s." in (name := self.names[synset]):
+                counts[lemma := self.lemmas[sense].lower().replace(" ", "_")] += 1
+                if name.startswith(f"{lemma}.s."):
+                    found[self.offsets[synset], name] = f"{lemma}.s.{counts[lemma]:02}"
+        return found
+
+    @cached_property
+    def current_names(self) -> list[str]:
+        renamed = self.satellite_names
+        return [renamed.get(pair, pair[1]) for pair in zip(self.offsets, self.names, strict=True)]
 
     def senses_of(self, entry: int) -> range:
         return range(self.entry_starts[entry], self.entry_starts[entry + 1])
@@ -158,7 +187,7 @@ class Inventory:
             lemma=self.lemmas[sense],
             pos=POS_TAGS[self.entry_pos[self.sense_entries[sense]]],
             synset=self.offsets[synset],
-            name=self.names[synset],
+            name=self.current_names[synset] if ".s." in self.names[synset] else self.names[synset],
             supersense=self.supersenses[self.synset_supersenses[synset]],
             synonyms=tuple(self.lemmas[i] for i in self.members_of(synset) if i != sense),
             hypernyms=tuple(self.names[i] for i in self.hypernyms_of(synset)),

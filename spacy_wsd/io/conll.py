@@ -16,7 +16,7 @@ COLUMNS = ("id", "form", "lemma", "upos", "xpos", "feats", "head", "deprel", "de
 
 
 def read_sentences(lines: Iterable[str], name: str) -> Iterator[tuple[int, Any] | Problem]:
-    """Yield each sentence's first line number and its `conllu.TokenList`."""
+    """Yield each sentence's first line number and its `conllu.TokenList`, with its `lines`."""
     for is_blank, group in groupby(enumerate(lines, 1), key=lambda pair: pair[1].isspace()):
         block: list[tuple[int, str]] = []
         size = 0
@@ -41,6 +41,7 @@ def _parse(block: list[tuple[int, str]], name: str, size: int) -> tuple[int, Any
         return Problem(f"{name}, line {first}", f"is not a CoNLL-U sentence ({error}).")
     if [word["id"] for word in words_of(sentence)] != list(range(1, len(words_of(sentence)) + 1)):
         return Problem(f"{name}, line {first}", "its ids don't count from 1. Is a line missing?")
+    sentence.lines = [line for _, line in block]
     return first, sentence
 
 

@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple
 
+from spacy.attrs import IS_SPACE
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..annotations.store import PlainAnnotation
+from ..annotations.plain import PlainAnnotation
 from ..corpora.records import Record
 from ..files.docbin import unpack_doc
 
@@ -43,7 +44,7 @@ class Tagged(NamedTuple):
     packed: bytes  # a DocBin of one, for the formats that need tokens
 
     def doc(self) -> Doc:
-        return unpack_doc(self.packed, Vocab())
+        return unpack_doc(self.packed, Vocab(lex_attr_getters={IS_SPACE: str.isspace}))
 
     def other_fields(self) -> dict[str, Any]:
         return {k: v for k, v in self.chunk.item.fields.items() if k not in ("text", "senses")}

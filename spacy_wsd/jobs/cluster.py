@@ -17,7 +17,7 @@ from ..files.messages import progress
 from ..files.staging import staged
 from ..io.readers import Reader
 from .parts import describe_files, open_parts
-from .shards import RECORDS, Shard, ShardTagger, make_shards
+from .shards import ATTEMPTS_SUFFIX, RECORDS, Shard, ShardTagger, make_shards
 from .worker import Worker
 
 _MODEL = "model"  # a copy for the workers, in the folder of parts
@@ -50,6 +50,8 @@ def run_on_ray(
             if not (folder / _MODEL).exists():
                 with staged(folder / _MODEL) as partial:
                     worker.nlp.to_disk(partial)
+            for log in folder.glob(f"*{ATTEMPTS_SUFFIX}"):  # a killed job is no record's fault
+                log.unlink()
             arguments = worker.tagger.name, worker.tagger.cfg, reader, folder, suffix
             with _connect(address) as ray:
                 _tag_shards(ray, arguments, left, n_workers)
@@ -61,6 +63,10 @@ def run_on_ray(
             if not found["n_records"]:
                 shard.records_in(folder, suffix).unlink(missing_ok=True)
         check()
+        if suffix == ".parquet":
+            from ..io.writers.parquet import unify
+
+            unify(sorted((folder / RECORDS).iterdir()))
         (folder / RECORDS).rename(output)
 
 
@@ -94,13 +100,18 @@ def _connect(address: str | None) -> Iterator[Any]:
 def _tag_shards(
     ray: Any, arguments: tuple[Any, ...], shards: list[Shard], n_workers: int | None
 ) -> None:
-    n_cores = int(ray.cluster_resources().get("CPU", 1))
+    """The pool starts with a worker per core, and asks an autoscaling cluster for more."""
+    n_cores = max(int(ray.cluster_resources().get("CPU", 1)), 1)
+    most = min(n_workers or len(shards), len(shards))
     rows = [{"shard": json.dumps(shard, default=str)} for shard in shards]
     done = ray.data.from_items(rows, override_num_blocks=len(rows)).map(
         _Actor,
         fn_constructor_args=arguments,
         compute=ray.data.ActorPoolStrategy(
-            size=min(n_workers or n_cores, n_cores, len(rows)), max_tasks_in_flight_per_actor=2
+            min_size=1,
+            initial_size=min(most, n_cores),
+            max_size=most,
+            max_tasks_in_flight_per_actor=2,
         ),
         num_cpus=1,
     )

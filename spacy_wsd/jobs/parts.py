@@ -12,10 +12,9 @@ from filelock import FileLock, Timeout
 
 from ..errors import WsdError
 from ..files.staging import staged
-from ..io.folders import PARTS_SUFFIX
+from ..io.folders import MANIFEST, PARTS_SUFFIX
 
 FORMAT = 1
-_MANIFEST = "job.json"
 _LOCK_SECONDS = 5  # the workers of a killed job take a moment to follow it
 
 
@@ -48,7 +47,7 @@ class Parts:
 def open_parts(output: Path, job: dict[str, object]) -> Iterator[Parts]:
     """The folder is removed when the block succeeds, or if it fails with nothing finished."""
     parts = Parts(output.with_name(output.name + PARTS_SUFFIX))
-    folder, manifest = parts.folder, parts.folder / _MANIFEST
+    folder, manifest = parts.folder, parts.folder / MANIFEST
     if not manifest.exists() and any(not p.name.startswith(".") for p in folder.glob("*")):
         raise WsdError(f"{folder} is in the way of this job's parts. Move it, or rename --output.")
     folder.mkdir(parents=True, exist_ok=True)

@@ -9,10 +9,14 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
-from ..annotations.store import PlainAnnotation, stored_senses
+from ..annotations.plain import PlainAnnotation
+from ..annotations.store import stored_senses
 from ..files.docbin import pack_doc, unpack_doc
+from ..inventory import SenseFacts
+from ..inventory.kinds import find_sense
 from ..io.items import Chunk, Tagged
 from ..pipeline.component import SenseTagger
+from ..text.tokens import tokenize
 
 _MAX_VOCABULARY = 200_000  # words; past it, spaCy forgets each batch's new ones
 
@@ -33,18 +37,20 @@ class Worker:
         nlp = self.nlp
         with nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext():
             inputs = (
-                item if isinstance(item, str) else unpack_doc(item, nlp.vocab) for item in task
+                tokenize(nlp.make_doc, item)
+                if isinstance(item, str)
+                else unpack_doc(item, nlp.vocab)
+                for item in task
             )
             return srsly.msgpack_dumps([self._summarise(doc) for doc in nlp.pipe(inputs)])
 
     def read(self, batch: Sequence[Chunk], result: bytes) -> Iterator[Tagged]:
-        inventory = self.tagger.inventory
         for chunk, (found, packed) in zip(batch, srsly.msgpack_loads(result), strict=True):
             senses = [
                 PlainAnnotation(
                     tuple((chunk.start + start, chunk.start + end) for start, end in ranges),
-                    inventory.lexicon,
-                    [inventory.facts(inventory.sense_ids[key]) for key in keys],
+                    self._find(keys[0])[1],
+                    [self._find(key)[0] for key in keys],
                     scores,
                 )
                 for ranges, keys, scores in found
@@ -59,6 +65,12 @@ class Worker:
             if hasattr(component, "to_bytes"):
                 digest.update(component.to_bytes(exclude=["vocab"]))
         return digest.hexdigest()
+
+    def _find(self, key: str) -> tuple[SenseFacts, str]:
+        inventory = self.tagger.inventory
+        if key in inventory.sense_ids:
+            return inventory.facts(inventory.sense_ids[key]), inventory.lexicon
+        return find_sense(key)  # an earlier tagger's, or one that the input had
 
     def _summarise(self, doc: Doc) -> tuple[list[object], bytes]:
         found: list[object] = [

@@ -15,10 +15,10 @@ from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
 
 from ..annotations.extensions import register_extensions
-from ..annotations.store import add_annotation, clear_annotations
-from ..annotations.wanted import get_targets
+from ..annotations.plain import PlainAnnotation
+from ..annotations.store import add_predictions
 from ..bridge.census import Census
-from ..bridge.model import Batch, SenseModel
+from ..bridge.model import Batch, SenseModel, reads_pipeline
 from ..bridge.optimizers import check_schedule
 from ..bridge.shim import module_shims
 from ..encoders.piece_encoder import encoder_shim
@@ -30,8 +30,8 @@ from ..inventory.bundled import bundled_inventory
 from ..inventory.kinds import register
 from ..nn.weights import Packed
 from ..targets.finder import TargetFinder
-from ..targets.given import given_targets
-from ..targets.target import Target, character_ranges
+from ..targets.given import on_source_tokens, read_doc
+from ..targets.target import Target
 from .gold import GoldReport, align_example
 from .lexicons import with_glossary, with_lexicon
 from .selection import Choice, Level, select
@@ -84,6 +84,7 @@ class SenseTagger(TrainablePipe):
         self.vocab = vocab
         self.model = model
         self.name = name
+        self._reads_pipeline = reads_pipeline(model)
         self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k, "level": level}
         self.scorer = scorer
         self._factory = factory
@@ -140,8 +141,8 @@ class SenseTagger(TrainablePipe):
         return self
 
     def find_targets(self, doc: Doc) -> list[Target]:
-        named = get_targets(doc)
-        return self.finder(doc) if named is None else given_targets(self.finder, doc, named)
+        """On the Doc's own tokens."""
+        return on_source_tokens(*read_doc(self.finder, doc))
 
     def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
         batch: list[Doc] = []
@@ -155,21 +156,26 @@ class SenseTagger(TrainablePipe):
         yield from super().pipe(batch, batch_size=batch_size)
 
     def predict(self, docs: Iterable[Doc]) -> list[list[Choice]]:
-        docs = list(docs)
-        targets = [self.find_targets(doc) for doc in docs]
-        if not any(targets):
-            return [[] for _ in docs]
+        read = [read_doc(self.finder, doc) for doc in docs]
+        if not any(targets for _, targets in read):
+            return [[] for _ in read]
+        if self._reads_pipeline:
+            docs, targets = [c.source for c, _ in read], [on_source_tokens(*pair) for pair in read]
+        else:
+            docs, targets = [c.doc for c, _ in read], [found for _, found in read]
         decisions = self.model.predict(Batch(self.finder, docs, targets))
-        return list(select(self.inventory, targets, decisions, **self.cfg))
+        return list(select(self.inventory, read, decisions, **self.cfg))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Choice]]) -> None:
-        inventory = self.inventory
+        facts, lexicon = self.inventory.facts, self.inventory.lexicon
         for doc, choices in zip(docs, scores, strict=True):
-            clear_annotations(doc)
-            for tokens, senses, probabilities in choices:
-                facts = [inventory.facts(sense) for sense in senses]
-                ranges = character_ranges(doc, tokens)
-                add_annotation(doc, inventory.lexicon, ranges, facts, probabilities)
+            found = [
+                PlainAnnotation(
+                    tuple(ranges), lexicon, [*map(facts, senses)], probabilities, self.name
+                )
+                for ranges, senses, probabilities in choices
+            ]
+            add_predictions(doc, found, self.name)
 
     def update(
         self,

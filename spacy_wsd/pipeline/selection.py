@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..annotations.wanted import Range
 from ..inventory import Inventory
 from ..nn.base import Decisions
+from ..targets.clean_doc import CleanDoc
 from ..targets.overlaps import resolve_overlaps
 from ..targets.target import Target
 
@@ -20,14 +22,14 @@ class Level(StrEnum):
 class Choice(NamedTuple):
     """The senses kept for a target, as inventory numbers: the chosen one, then runners-up."""
 
-    tokens: tuple[int, ...]
+    ranges: list[Range]
     senses: list[int]
     scores: list[float]
 
 
 def select(
     inventory: Inventory,
-    targets: Sequence[Sequence[Target]],
+    targets: Sequence[tuple[CleanDoc, Sequence[Target]]],
     decisions: Decisions,
     *,
     threshold: float,
@@ -39,7 +41,7 @@ def select(
     # Rounding hides the last bits, which vary with what else was in the batch.
     probabilities = np.round(decisions.probabilities.numpy().astype(float), 4).tolist()
     end = 0
-    for doc_targets in targets:
+    for clean, doc_targets in targets:
         accepted = {}
         for i, target in enumerate(doc_targets):
             start, end = end, end + len(target.candidates.senses)
@@ -55,7 +57,9 @@ def select(
             if level == Level.SUPERSENSE:
                 senses, scores = _sum_supersenses(inventory, senses, scores)
             if scores[0] >= threshold:
-                kept.append(Choice(target.tokens, senses[:top_k], scores[:top_k]))
+                kept.append(
+                    Choice(clean.source_ranges(target.tokens), senses[:top_k], scores[:top_k])
+                )
         yield kept
 
 

@@ -9,12 +9,13 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from spacy.tokens import Doc
 
 from ..annotations.store import MAX_EXTENT
+from ..annotations.wanted import Range
 from ..inventory import Inventory
-from .english import OBJECT_ENDS, VERB
+from .clean_doc import CleanDoc
+from .english import NOUN, OBJECT_ENDS, VERB
 from .lemmas import START, LemmaIndex, Prefix
 from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
@@ -30,6 +31,7 @@ class _Word(NamedTuple):
     join: Join
     prefixes: tuple[Prefix, ...]  # the longer lemmas that it may begin
     takes_particle: bool
+    nouns: tuple[str, ...]  # its lemmas, if it could be half of a compound
 
 
 class TargetFinder:
@@ -38,6 +40,7 @@ class TargetFinder:
         if (index := _indexes.get(inventory)) is None:
             index = _indexes[inventory] = LemmaIndex(inventory)
         self.index = index
+        self._read = lru_cache(_CACHE_SIZE)(self.index.read)
         self._word = lru_cache(_CACHE_SIZE)(self._analyse)
         self._advance = lru_cache(_CACHE_SIZE)(self.index.advance)
         self._candidates = lru_cache(_CACHE_SIZE)(partial(make_candidates, inventory))
@@ -53,6 +56,8 @@ class TargetFinder:
             if word.candidates is not None:
                 targets.append(Target((i,), word.candidates, word.join))
             longer = [*self._closed_up(doc, texts, i)]
+            if word.nouns and i + 1 < len(words) and words[i + 1].nouns:
+                longer += self._opened_up(words, i)
             if word.prefixes:
                 longer += self._phrases(doc, words, i)
             if word.takes_particle:
@@ -65,6 +70,15 @@ class TargetFinder:
                 if readings and span.end_char - span.start_char <= MAX_EXTENT:
                     targets.append(self.make_target(doc, tokens, readings))
         return [self._insist(t, texts) for t in targets] if self.inventory.glosses else targets
+
+    def is_word(self, text: str) -> bool:
+        """Whether it is a word of the language, as far as the lexicon and the stop words tell."""
+        if text.lower() in self.index.morphology.stop_words:
+            return True
+        return len(text) > 1 and bool(self._read(text))
+
+    def clean(self, doc: Doc, kept: Sequence[Range] = ()) -> CleanDoc:
+        return CleanDoc(doc, self.is_word, kept)
 
     def make_target(self, doc: Doc, tokens: tuple[int, ...], readings: Sequence[Reading]) -> Target:
         span = doc[tokens[0] : tokens[-1] + 1]
@@ -80,13 +94,23 @@ class TargetFinder:
         """
         synsets = self.inventory.sense_synsets[target.candidates.senses]
         text = " ".join(texts[i] for i in target.tokens)
-        is_function_word = text.lower() in STOP_WORDS and case_of(text) != Case.UPPER
+        is_function_word = (
+            text.lower() in self.index.morphology.stop_words and case_of(text) != Case.UPPER
+        )
         is_term = synsets.max() >= self.inventory.n_lexicon_synsets
         return target._replace(optional=is_function_word or not is_term)
 
     def _analyse(self, text: str) -> _Word:
         word = tuple(self.index.morphology.atoms(text))
-        readings = self.index.read(text) if len(text) <= MAX_EXTENT else ()
+        readings = self._read(text) if len(text) <= MAX_EXTENT else ()
+        if not readings and len(word) == 1 and word[0] not in self.index.morphology.stop_words:
+            readings = self.index.read_as_two(word[0])
+        is_half = (
+            len(word) == 1 and len(text) > 2 and word[0] not in self.index.morphology.stop_words
+        )
+        nouns = (
+            entry for entry, _ in readings if is_half and self.inventory.entry_pos[entry] == NOUN
+        )
         join = join_of(text)
         prefixes = self.index.unfinished(self.index.advance(START, word)) if word else ()
         return _Word(
@@ -95,6 +119,7 @@ class TargetFinder:
             join,
             prefixes,
             bool(prefixes) and any(self._is_verb(reading) for reading in readings),
+            tuple(self.inventory.lemmas[self.inventory.entry_starts[e]].lower() for e in nouns),
         )
 
     def _phrases(
@@ -120,6 +145,18 @@ class TargetFinder:
         """Words that the text hyphenates and the lexicon does not, such as "over-all"."""
         if start + 2 < len(texts) and texts[start + 1] in HYPHENS and _is_glued(doc, start + 1):
             yield (start, start + 1, start + 2), self.index.read("".join(texts[start : start + 3]))
+
+    def _opened_up(
+        self, words: list[_Word], start: int
+    ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
+        """Two nouns that the lexicon writes as one, such as "tooth brush"."""
+        (first,), second = words[start].atoms, words[start + 1]
+        if any(self.index.has(first + noun) for noun in second.nouns):
+            readings = self.index.read(first + second.atoms[0])
+            yield (
+                (start, start + 1),
+                tuple(r for r in readings if self.inventory.entry_pos[r[0]] == NOUN),
+            )
 
     def _separated(
         self, words: list[_Word], start: int

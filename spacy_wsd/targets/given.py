@@ -5,11 +5,34 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..annotations.store import MAX_EXTENT
+from ..annotations.wanted import get_targets
 from ..errors import WsdError
 from ..inventory import POS_TAGS
+from .clean_doc import CleanDoc
 from .english import Inflection
 from .finder import TargetFinder
 from .target import Target, TokenIndex
+
+
+def read_doc(finder: TargetFinder, doc: Doc) -> tuple[CleanDoc, list[Target]]:
+    """The Doc as a model reads it, with the targets that it names, or else all that it has."""
+    named = get_targets(doc)
+    clean = finder.clean(doc, [pair for item in named or () for pair in item["ranges"]])
+    if named is None:
+        return clean, finder(clean.doc)
+    moved = [
+        item | {"ranges": [new for old in item["ranges"] for new in clean.own_ranges(*old)]}
+        for item in named
+    ]
+    return clean, given_targets(finder, clean.doc, [item for item in moved if item["ranges"]])
+
+
+def on_source_tokens(clean: CleanDoc, targets: list[Target]) -> list[Target]:
+    """For a model that reads what other components made of the user's own tokens."""
+    if clean.doc is clean.source:
+        return targets
+    index = TokenIndex(clean.source)
+    return [t._replace(tokens=index.overlapping(clean.source_ranges(t.tokens))) for t in targets]
 
 
 def given_targets(finder: TargetFinder, doc: Doc, named: list[dict[str, Any]]) -> list[Target]:

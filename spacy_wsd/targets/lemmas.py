@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from ..inventory import Inventory
-from .english import Inflection
+from .english import NOUN, Inflection
 from .morphology import Base, morphology_of
 from .target import Reading
 
@@ -75,6 +75,15 @@ class LemmaIndex:
         if len(word) == 2 and len(text.split()) == 1 and all(map(str.isalpha, word)):
             found += self.readings(self.advance(START, ["".join(word)]))
         return found
+
+    def has(self, phrase: str) -> bool:
+        return phrase in self._entries
+
+    def read_as_two(self, atom: str) -> tuple[Reading, ...]:
+        """Nouns that the text writes solid and the lexicon does not, such as "lawnmower"."""
+        cuts = (i for i in range(3, min(len(atom) - 2, 20)) if atom[:i] in self._beginnings)
+        found = (r for i in cuts for r in self.readings(self.advance(START, [atom[:i], atom[i:]])))
+        return tuple(reading for reading in found if self._pos[reading[0]] == NOUN)
 
     def _register(self, text: str) -> str:
         if text.isascii() and text.isalnum():

@@ -1,8 +1,11 @@
 """What the finder needs to know of a language."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import partial
 from typing import NamedTuple
+
+from spacy.lang.en.stop_words import STOP_WORDS
+from spacy.util import get_lang_class
 
 from ..errors import WsdError
 from . import english
@@ -15,13 +18,19 @@ Base = tuple[str, int | None, Inflection]  # with the part of speech that it dem
 class Morphology(NamedTuple):
     atoms: Callable[[str], list[str]]
     bases: Callable[[str], Iterable[Base]]
+    stop_words: Set[str]
     contractions: Mapping[str, Sequence[tuple[str, int]]] = {}
     placeholders: Mapping[str, str] = {}
     particles: frozenset[str] = frozenset()
 
 
 ENGLISH = Morphology(
-    atoms, english.regular_bases, english.CONTRACTIONS, english.PLACEHOLDERS, english.PARTICLES
+    atoms,
+    english.regular_bases,
+    STOP_WORDS,
+    english.CONTRACTIONS,
+    english.PLACEHOLDERS,
+    english.PARTICLES,
 )
 
 
@@ -41,7 +50,8 @@ def morphology_of(language: str) -> Morphology:
         lemmatize("a")
     except ValueError as error:
         raise WsdError(f"simplemma has no lemmas for the language '{language}'.") from error
-    return Morphology(accented_atoms, partial(_lemmas, lemmatize))
+    stop_words = get_lang_class(language).Defaults.stop_words
+    return Morphology(accented_atoms, partial(_lemmas, lemmatize), stop_words)
 
 
 def _lemmas(lemmatize: Callable[[str], str], atom: str) -> list[Base]:

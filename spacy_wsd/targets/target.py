@@ -55,11 +55,13 @@ def make_candidates(
         inflection_cue = int(inventory.entry_pos[entry]) * len(Inflection) + inflection
         for sense in inventory.senses_of(entry):
             lemma = inventory.lemmas[sense]
+            # Whether a compound has a space is the writer's habit, and no evidence against it.
+            spelt = join if {join, join_of(lemma)} == {Join.SOLID, Join.SPACE} else join_of(lemma)
             senses.append(sense)
             cues.append(
                 (
                     case * len(Case) + case_of(lemma),
-                    _N_CASE_CUES + join * len(Join) + join_of(lemma),
+                    _N_CASE_CUES + join * len(Join) + spelt,
                     _N_CASE_CUES + _N_JOIN_CUES + inflection_cue,
                 )
             )

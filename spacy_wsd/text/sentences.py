@@ -1,10 +1,8 @@
 """Where sentences end. The bundled weights were trained with this rule."""
 
-from functools import cache
-
-import spacy
-from spacy.language import Language
 from spacy.tokens import Doc
+
+from .tokens import plain_doc
 
 _ENDS = frozenset([".", "!", "?", "...", "\u2026"])
 
@@ -31,12 +29,5 @@ def sentence_starts(doc: Doc) -> list[int]:
 
 def sentence_offsets(text: str) -> list[int]:
     """The same starts in a string, as character offsets."""
-    nlp = _english()
-    with nlp.memory_zone():
-        doc = nlp.tokenizer(text)
-        return [doc[i].idx for i in sentence_starts(doc)]
-
-
-@cache
-def _english() -> Language:
-    return spacy.blank("en")
+    doc = plain_doc(text)
+    return [doc[i].idx for i in sentence_starts(doc)]

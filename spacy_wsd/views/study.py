@@ -2,15 +2,23 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-Records = Iterable[tuple[str, str, list[Any]]]  # each one's name, text and senses
+
+class TaggedRecord(NamedTuple):
+    name: str
+    text: str
+    senses: list[dict[str, Any]]
+    fields: dict[str, Any]
+
+
+Records = Iterable[TaggedRecord]
 
 
 def count_senses(records: Records, lemma: str | None) -> list[list[str]]:
     counts: Counter[tuple[str, ...]] = Counter()
     glosses: dict[str, str] = {}
-    for _, _, senses in records:
+    for _, _, senses, _ in records:
         for sense in senses:
             word = sense["lemma"].lower()
             if lemma is None or word == lemma.lower().replace("_", " "):
@@ -27,7 +35,7 @@ def count_senses(records: Records, lemma: str | None) -> list[list[str]]:
 
 
 def find_uses(records: Records, sense: str, width: int) -> Iterator[list[str]]:
-    for source, text, senses in records:
+    for source, text, senses, _ in records:
         for item in senses:
             if sense in (item["key"], item["name"], item["synset"], item["supersense"]):
                 start, end = item["ranges"][0][0], item["ranges"][-1][1]

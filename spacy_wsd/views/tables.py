@@ -10,7 +10,8 @@ from typing import Any
 from spacy.tokens import Doc
 
 from ..annotations.fields import Shown, fields_in, values_in
-from ..annotations.store import PlainAnnotation, stored_senses
+from ..annotations.plain import PlainAnnotation
+from ..annotations.store import stored_senses
 from .meanings import meaning_of
 
 COLUMNS = ("doc", "start", "end", "text", *(f.name for f in fields_in(Shown.TABLE)), "meaning")
@@ -32,7 +33,7 @@ def sense_row(number: int, text: str, item: PlainAnnotation) -> dict[str, Any]:
     return dict(zip(COLUMNS, [*place, *facts, meaning_of(sense)], strict=True))
 
 
-def format_tsv(table: Iterable[Sequence[Any]]) -> str:
+def format_tsv(table: Iterable[Sequence[Any]], dialect: str = "excel-tab") -> str:
     """Text that a spreadsheet would run as a formula gets an apostrophe before it."""
 
     def cell(value: Any) -> Any:
@@ -41,7 +42,7 @@ def format_tsv(table: Iterable[Sequence[Any]]) -> str:
         return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
 
     output = io.StringIO()
-    csv.writer(output, "excel-tab").writerows(map(cell, row) for row in table)
+    csv.writer(output, dialect).writerows(map(cell, row) for row in table)
     return output.getvalue()
 
 

@@ -8,7 +8,8 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from spacy_wsd import WsdError
-from spacy_wsd.annotations.store import add_annotation
+from spacy_wsd.annotations.plain import PlainAnnotation
+from spacy_wsd.annotations.store import write
 from spacy_wsd.inventory.lexicon import read_gloss
 
 EXPECTED = [
@@ -21,13 +22,17 @@ EXPECTED = [
 @pytest.fixture
 def doc(blank, inventory):
     doc = blank("They called the bank off for ice cream.")
+    annotations = []
     for ranges, found in [
         ([(5, 11), (21, 24)], ["call_off%2:41:00::"]),
         ([(16, 20)], ["bank%1:17:01::", "bank%1:14:00::"]),
         ([(29, 38)], ["ice_cream%1:13:00::"]),
     ]:
         facts = [inventory.facts(inventory.sense_ids[key]) for key in found]
-        add_annotation(doc, "mini:1", ranges, facts, [0.75, 0.25][: len(found)])
+        annotations.append(
+            PlainAnnotation(tuple(ranges), "mini:1", facts, [0.75, 0.25][: len(found)])
+        )
+    write(doc, annotations)
     return doc
 
 
@@ -99,4 +104,4 @@ def test_a_newer_format_is_refused(doc):
     for key, stored in doc.user_data.items():
         doc.user_data[key] = (99, *stored[1:])
     with pytest.raises(WsdError, match="Upgrade"):
-        keys(doc)
+        keys(doc.copy())

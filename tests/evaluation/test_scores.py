@@ -1,7 +1,8 @@
 import pytest
 from helpers import examples, parse
 
-from spacy_wsd.annotations.store import add_annotation
+from spacy_wsd.annotations.plain import PlainAnnotation
+from spacy_wsd.annotations.store import add_predictions
 from spacy_wsd.evaluation.raw_text import score_examples
 from spacy_wsd.evaluation.scores import any_credit, paired_p_value, score
 
@@ -32,5 +33,7 @@ def test_training_score_counts_spurious_senses_but_not_unannotated_words(blank, 
     answers = {(0, 3): "ice%1:27:00::", (4, 7): "can%1:06:00::", (8, 11): "see%2:39:00::"}
     for place, key in answers.items():
         facts = inventory.facts(inventory.sense_ids[key])
-        add_annotation(example.predicted, "mini:1", [place], [facts], [1.0])
+        add_predictions(
+            example.predicted, [PlainAnnotation((place,), "mini:1", [facts], [1.0], key)], key
+        )
     assert score_examples([example]) == pytest.approx({"wsd_p": 0.5, "wsd_r": 1 / 3, "wsd_f": 0.4})

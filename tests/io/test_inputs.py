@@ -20,15 +20,6 @@ CLEAN = f'id,text\n1,"{FIRST}"\n2,"The ""mouse"" ate; it slept."\n'
 SEMICOLONS = f'id;text\n1;{FIRST}\n2;"The ""mouse"" ate; it slept."\n'
 
 
-@pytest.fixture
-def tag(cli):
-    def run(*args):
-        status, output, messages = cli("tag", *args, "--format", "jsonl")
-        return status, list(map(json.loads, output.splitlines())), messages
-
-    return run
-
-
 def expected(bundled, *texts):
     return [(text, [sense.to_dict() for sense in bundled(text)._.senses]) for text in texts]
 
@@ -83,7 +74,7 @@ def test_another_column_and_encoding(tag):
         ("a.csv", b"2,caf\xe9", "not UTF-8"),
         ("a.jsonl", b'{"text": "cut', "JSON object"),
         ("a.jsonl", b'{"text": 5}', '"text" string'),
-        ("a.jsonl", b'{"text": "\\ud800"}', "not UTF-8"),
+        ("a.jsonl", b'{"text": "caf\xe9"}', "not UTF-8"),
         ("a.jsonl", b'{"text": "a", "b": ' + b"[" * 60 + b"]" * 60 + b"}", "nested"),
         ("a.jsonl", b"[" * 100_000, "nested"),
         ("a.jsonl", b'{"text": "' + b"a" * MAX_RECORD + b'"}', "over the limit"),

@@ -96,6 +96,7 @@ def _constant_vectors(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[
 class CrfBlueprint(Blueprint):
     structure: str
     relations: bool
+    reads_pipeline = True
 
     def __post_init__(self) -> None:
         if self.structure not in LINKERS:

@@ -21,13 +21,23 @@ from .source import Source
 
 # Each format's module, and the endings of its files' names.
 READERS = {
-    "text": ("text", [".txt", ".text", ".md", ""]),
+    "text": ("text", [".txt", ".text", ""]),
     "jsonl": ("jsonl", [".jsonl", ".ndjson", ".json"]),
     "csv": ("table", [".csv"]),
     "tsv": ("table", [".tsv", ".tab"]),
     "conllu": ("conllu", [".conllu"]),
     "docbin": ("docbin", [".spacy"]),
     "parquet": ("parquet", [".parquet"]),
+    "html": ("html", [".html", ".htm", ".xhtml"]),
+    "markdown": ("markdown", [".md", ".markdown"]),
+    "subtitles": ("subtitles", [".srt", ".vtt", ".ass", ".ssa"]),
+    "epub": ("epub", [".epub"]),
+    "docx": ("docx", [".docx"]),
+    "pdf": ("pdf", [".pdf"]),
+    "rtf": ("rtf", [".rtf"]),
+    "email": ("mail", [".eml", ".mbox"]),
+    "tei": ("tei", [".tei"]),
+    "xlsx": ("xlsx", [".xlsx", ".xlsm"]),
     "unified": ("unified", [".xml"]),
 }
 FORMAT_OF_SUFFIX = {suffix: name for name, (_, suffixes) in READERS.items() for suffix in suffixes}
@@ -45,10 +55,16 @@ class Reader:
     ) -> Iterator[Item | Problem]:
         """A file that can't be read to its end is a problem too, after its good records."""
         source = Source(path, nlp, self.text_column, self.encoding, part)
+        module = self._module(path)
         try:
-            yield from self._module(path).read(source)
+            yield from module.read(source)
         except (WsdError, OSError) as error:
             yield Problem("", str(error))
+        except (
+            Exception
+        ) as error:  # each library has errors of its own for a file that it can't parse
+            cause = " ".join(str(error).split())[:200] or type(error).__name__
+            yield Problem(source.name, f"is damaged, or is not what its name says ({cause}).")
 
     def cuts(self, path: Path, nlp: Language, n_parts: int) -> list[int]:
         """Nothing, for a file that one worker must read whole."""

@@ -17,7 +17,7 @@ def read(source: Source) -> Iterator[Item | Problem]:
             yield found
             continue
         place, sentence = f"{source.name}, line {found[0]}", found[1]
-        if SURROGATE.search(sentence.serialize()):
+        if SURROGATE.search("".join(sentence.lines)):
             yield Problem(place, not_decoded(source.encoding))
             continue
         doc = to_doc(Vocab(), sentence)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from ...annotations.fields import Scored, Shown, values_in
-from ...annotations.store import PlainAnnotation
+from ...annotations.plain import PlainAnnotation
 from ...inventory import SenseFacts
 from ..items import Tagged
 
