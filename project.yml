@@ -8,6 +8,7 @@ vars:
   name: tagger
   config: configs/tagger.cfg
   gpu: -1
+  student: training/student/model-best
   package_name: wsd_tagger
   package_version: 0.1.0
   # For the multilingual BLSTM: any pipeline folder whose word vectors the languages share.
@@ -21,6 +22,7 @@ vars:
   coarse: https://raw.githubusercontent.com/alvations/pywsd/7337f11818af689b3ce0d4d46b64c99f2d9dc9b4/pywsd/data/semeval2007_coarse_grain_wsd
   hard: https://raw.githubusercontent.com/SapienzaNLP/wsd-hard-benchmark/74ff055519b3c426330df9974a6603a0e638a3db
   glosstag: http://wordnetcode.princeton.edu/glosstag-files/WordNet-3.0-glosstag.tar.bz2
+  masc: https://github.com/google-research-datasets/word_sense_disambigation_corpora/archive/894bf257296d1994df55c17fde0b09192644c74f.tar.gz
   nltk: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora
 
 directories: [assets, corpus, training, packages]
@@ -57,6 +59,17 @@ assets:
   - dest: assets/ALLamended.gold.key.txt
     url: ${vars.hard}/wsd_hard_benchmark/ALLamended/ALLamended.gold.key.txt
     extra: true
+  - dest: assets/S10amended.data.xml
+    url: ${vars.hard}/wsd_hard_benchmark/S10amended/S10amended.data.xml
+    description: SemEval-2010 with corrected labels (Maru et al. 2022, CC BY-NC 4.0), for development only
+    extra: true
+  - dest: assets/S10amended.gold.key.txt
+    url: ${vars.hard}/wsd_hard_benchmark/S10amended/S10amended.gold.key.txt
+    extra: true
+  - dest: assets/masc.tar.gz
+    url: ${vars.masc}
+    description: MASC's texts, as Yuan et al. (2016) released them, for our development set
+    extra: true
   - dest: assets/glosstag.tar.bz2
     url: ${vars.glosstag}
     description: The Princeton WordNet Gloss Corpus
@@ -81,6 +94,7 @@ workflows:
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
   accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
   distill: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student]
+  release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
@@ -203,6 +217,28 @@ commands:
     script:
       - python -m spacy_wsd distill training/accurate/model-best corpus/extended corpus/unlabelled --start training/${vars.name}/model-best --dev corpus/dev --output training/student --gpu-id ${vars.gpu}
       - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/student/model-best --gpu-id ${vars.gpu}
+
+  - name: development
+    help: Make the development sets that a release is fitted to and scored on
+    script:
+      - python -m spacy_wsd.workflow make_development assets corpus/release-dev
+    deps: [assets/S10amended.data.xml, assets/masc.tar.gz, assets/written/masc-dev.tsv]
+    outputs: [corpus/release-dev]
+
+  - name: written-tuning
+    help: Tune the student on the written corpus
+    script:
+      - python -m spacy_wsd.workflow tune_written ${vars.student} assets/written corpus/train/semcor.spacy training/written --gpu-id ${vars.gpu}
+
+  - name: bundle-written
+    help: Add the corpus's shares and prototypes, and put the result inside spacy_wsd unless it is worse
+    script:
+      - python -m spacy_wsd.workflow release bundled training/written spacy_wsd/bundled --dev corpus/release-dev --written assets/written --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
+
+  - name: facts
+    help: Compile the corpus's meanings, shares and modern glossary into spacy_wsd
+    script:
+      - python -m spacy_wsd.workflow make_facts assets/written spacy_wsd/bundled
 
   - name: lexicons
     help: Download the four languages' lexicons, unless they are installed

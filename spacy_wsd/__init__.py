@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from .architectures.tree_crf.explanations import Explanation
     from .pipeline.component import SenseTagger
     from .pipeline.explanations import TreeCrfTagger
+    from .pipeline.lookup import lookup
     from .views.page import render
     from .views.tables import rows
 
@@ -24,6 +25,7 @@ __all__ = [
     "SenseTagger",
     "TreeCrfTagger",
     "WsdError",
+    "lookup",
     "render",
     "rows",
 ]
@@ -33,6 +35,7 @@ _MODULES = {
     "Sense": ".annotations.senses",
     "SenseTagger": ".pipeline.component",
     "TreeCrfTagger": ".pipeline.explanations",
+    "lookup": ".pipeline.lookup",
     "render": ".views.page",
     "rows": ".views.tables",
 }

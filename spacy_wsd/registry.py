@@ -6,6 +6,7 @@ Architectures, readers and the like are entry points in pyproject.toml, which sp
 import json
 import pkgutil
 from collections.abc import Callable
+from importlib.metadata import version
 from importlib.resources import files
 from typing import Any
 
@@ -28,6 +29,7 @@ def _register(
             "lexicon": None,
             "glossary": None,
             "glossary_only": False,
+            "modern": False,
             "multilingual": False,
             "scorer": {"@scorers": "spacy-wsd.Scorer.v1"},
         },
@@ -43,9 +45,13 @@ def _register(
         lexicon: str | None,
         glossary: str | None,
         glossary_only: bool,
+        modern: bool,
         multilingual: bool,
         scorer: Callable[..., Any] | None,
     ) -> Any:
+        # `spacy package` would otherwise pin this minor version, though later ones open its files.
+        others = [r for r in nlp.meta.get("requirements", ()) if not r.startswith("spacy-wsd")]
+        nlp.meta["requirements"] = [*others, f"spacy-wsd>={version('spacy-wsd')}"]
         return pkgutil.resolve_name(f"spacy_wsd.pipeline.{component}")(
             nlp.vocab,
             model,
@@ -57,6 +63,7 @@ def _register(
             lexicon=lexicon,
             glossary=glossary,
             glossary_only=glossary_only,
+            modern=modern,
             multilingual=multilingual,
             scorer=scorer,
         )

@@ -80,7 +80,7 @@ def write_lemma(entries: dict[str, Entry]) -> str:
     return "\n".join(lines)
 
 
-def main(names: list[str]) -> None:
+def file_entries(names: list[str]) -> list[Path]:
     plan = json.loads((SHEETS / "plan.json").read_text("utf8"))
     keys = {entry: found for name in names for entry, found in plan.get(name, {}).items()}
     entries: dict[str, Entry] = defaultdict(Entry)
@@ -103,6 +103,25 @@ def main(names: list[str]) -> None:
         senses = entries[name].senses
         if missing := [n for n, k in enumerate(wanted, 1) if k not in senses]:
             print(f"missing: {name} {missing}")
+    return paths
+
+
+def file_twice(name: str) -> Path:
+    keys, lemma, lines = json.loads((SHEETS / f"{name}.json").read_text("utf8")), "", ["@ twice"]
+    for line in map(str.strip, (DRAFTS / f"{name}.txt").read_text("utf8").splitlines()):
+        if line.startswith("@ "):
+            lemma = line.split()[1]
+        elif line:
+            for number, key in enumerate(keys.get(lemma, ()), 1):
+                line = line.replace(f"|{number}]", f"|{key}]")
+            lines.append(line)
+    path = CORPUS / "hard" / f"{name}.txt"
+    path.write_text("\n".join(lines) + "\n", "utf8")
+    return path
+
+
+def main(names: list[str]) -> None:
+    paths = list(map(file_twice, names)) if names[0].startswith("twice") else file_entries(names)
     with (DRAFTS / ".lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         message = f"Write examples: {', '.join(names)}"

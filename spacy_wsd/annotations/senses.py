@@ -5,8 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from spacy.tokens import Token
 
+from ..errors import WsdError
+from ..inventory.bundled import bundled_inventory
+from ..inventory.facts.translations import translate
 from ..inventory.kinds import name_of
 from ..inventory.table import is_sense_key
 from .fields import FIELDS, Scored, Shown, values_in
@@ -34,6 +38,20 @@ class Sense:
     def is_a(self, synset: str) -> bool:
         """Whether it is that synset or lies under it, as in `is_a("animal.n.01")`."""
         return (synset if self.is_from_glossary else name_of(self.lexicon, synset)) in self.kinds
+
+    def translations(self, language: str) -> list[str]:
+        """The lemmas of its synset in the installed wordnets of a language, such as "it"."""
+        known = bundled_inventory().synset_ids
+        is_wordnet_3 = self.synset in known and known[self.synset] == known.get(self.name)
+        return translate(language, self.synset if is_wordnet_3 else "", lambda: self.ili)
+
+    def similarity(self, other: "Sense") -> float:
+        """The cosine of their vectors."""
+        if not isinstance(other, Sense):
+            raise WsdError(
+                f"A sense compares only with another sense, not with {type(other).__name__}."
+            )
+        return float(np.clip(self.vector @ other.vector, -1, 1))
 
     def to_dict(self) -> dict[str, Any]:
         return values_in(Shown.JSON, self.scored)

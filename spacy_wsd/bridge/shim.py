@@ -26,6 +26,8 @@ class ModuleShim(PyTorchShim):
         super().__init__(None)
         self._module_type = module_type
         self.rates = rates
+        # Thinc's current device belongs to a thread, and any thread may load the weights.
+        self.home = get_torch_default_device()
         self._optimizers: list[torch.optim.Optimizer] = []
         self._quantised = False
 
@@ -39,7 +41,7 @@ class ModuleShim(PyTorchShim):
 
     def hold(self, module: StoredModule) -> None:
         _keep_forks_alive()
-        self._model = module.to(get_torch_default_device()).eval()
+        self._model = module.to(self.home).eval()
         self._optimizers = []
         self._quantised = False
 
@@ -90,6 +92,7 @@ class ModuleShim(PyTorchShim):
             torch_optimizer.load_state_dict(saved)
 
     def to_device(self, device_type: str, device_id: int) -> None:
+        self.home = torch.device("cuda", device_id) if device_type == "gpu" else torch.device("cpu")
         if self.module is not None:
             super().to_device(device_type, device_id)
 

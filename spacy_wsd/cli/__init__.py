@@ -12,12 +12,15 @@ from ..files.messages import say
 from . import wordnet
 from .build import build
 from .compact import compact
+from .config import config
 from .convert import convert
 from .definitions import learn_definitions
 from .distill import distill
 from .evaluate import evaluate
 from .explain import explain
+from .lookup import lookup
 from .score import score
+from .serve import serve
 from .study import concordance, count
 from .tag import tag
 from .train import train
@@ -30,12 +33,15 @@ app = typer.Typer(
 )
 for command in (
     tag,
+    serve,
+    lookup,
     count,
     concordance,
     explain,
     evaluate,
     score,
     convert,
+    config,
     build,
     distill,
     learn_definitions,

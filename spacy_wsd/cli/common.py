@@ -30,6 +30,9 @@ GlossaryOption = Annotated[
 GlossaryOnlyOption = Annotated[
     bool, typer.Option("--glossary-only", help="Use the glossary's senses and no others.")
 ]
+ModernOption = Annotated[
+    bool, typer.Option("--modern", help="Add words and meanings that WordNet 3.0 lacks.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON instead of a table.")]
 
 

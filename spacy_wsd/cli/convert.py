@@ -20,7 +20,10 @@ from .common import check_output
 
 
 def convert(
-    sources: Annotated[list[Path], typer.Argument(help="SemCor, unified, UFSAC, NAF or JSONL.")],
+    sources: Annotated[
+        list[Path],
+        typer.Argument(help="SemCor, unified, UFSAC, NAF, JSONL, TSV or the written corpus."),
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The .spacy file to write.")],
     gold: Annotated[
         Path | None, typer.Option(help="The keys of X.data.xml; X.gold.key.txt by default.")
@@ -39,7 +42,7 @@ def convert(
 
     def checked() -> Iterator[Record]:
         for path, records in corpora.items():
-            report = GoldReport()
+            report = GoldReport(expects_glossary=inventory is None)
             for record in progress(records, str(path)):
                 nlp.max_length = max(nlp.max_length, len(record.text))
                 align_gold(finder, nlp.make_doc(record.text), record, report)

@@ -12,6 +12,7 @@ import typer
 from ..errors import WsdError
 from ..files.messages import progress_bar, say
 from ..files.text import STANDARD_INPUT
+from ..inventory.lexicon import definitions_hint
 from ..io.folders import list_files
 from ..io.items import Tagged
 from ..io.readers import InputFormat, Item, Reader
@@ -22,13 +23,13 @@ from ..jobs.parts import describe_files
 from ..jobs.worker import Worker
 from ..pipeline.loading import change_senses, load_pipeline
 from ..pipeline.selection import Level
-from ..views.meanings import definitions_hint
 from .common import (
     GlossaryOnlyOption,
     GlossaryOption,
     GpuOption,
     LexiconOption,
     ModelOption,
+    ModernOption,
     Tally,
     check_new_folder,
     check_output,
@@ -54,12 +55,13 @@ def tag(
     lexicon: LexiconOption = None,
     glossary: GlossaryOption = None,
     glossary_only: GlossaryOnlyOption = False,
+    modern: ModernOption = False,
     threshold: Annotated[
         float | None, typer.Option(min=0, max=1, help="Leave less certain words untagged.")
     ] = None,
     top_k: Annotated[int | None, typer.Option(min=1, help="Senses to keep for a word.")] = None,
     level: Annotated[
-        Level | None, typer.Option(help="Choose a sense, or a supersense by its senses' sum.")
+        Level | None, typer.Option(help="Choose a sense, or a group by its senses' sum.")
     ] = None,
     n_process: Annotated[
         int | None, typer.Option(min=1, help="Worker processes: 1, or on Ray one per core.")
@@ -91,7 +93,7 @@ def tag(
     if kind == "parquet" and not find_spec("pyarrow"):
         raise WsdError("Parquet needs pyarrow. Run `pip install pyarrow`.")
     nlp, tagger = load_pipeline(model, gpu_id)
-    change_senses(tagger, lexicon, glossary, glossary_only)
+    change_senses(tagger, lexicon, glossary, glossary_only, modern)
     settings = {"threshold": threshold, "top_k": top_k, "level": level and level.value}
     tagger.cfg.update({name: value for name, value in settings.items() if value is not None})
     reader, tally = Reader(input_format and input_format.value, text_column, encoding), Tally()

@@ -12,11 +12,13 @@ from .jsonl import read_jsonl
 from .naf import read_naf
 from .records import Record
 from .semcor import is_semcor_name, read_semcor
+from .spreadsheet import read_spreadsheet
 from .ufsac import read_ufsac
 from .unified import read_unified_gold
 from .written import read_written, written_files
 
 _BY_SUFFIX = {".jsonl": read_jsonl, ".spacy": read_docbin, ".naf": read_naf, ".zip": read_semcor}
+_BY_SUFFIX |= dict.fromkeys([".tsv", ".csv"], read_spreadsheet)
 _BY_TAG = {"NAF": read_naf, "document": read_ufsac}
 
 
@@ -36,7 +38,7 @@ def read_corpus(path: Path, *, gold: Path | None = None) -> Iterator[Record]:
     elif suffix != ".xml":
         raise WsdError(
             f"Can't tell the format of {path}. Expected SemCor, unified or UFSAC .xml, .naf, "
-            ".jsonl, .spacy, or the written corpus's .txt."
+            ".jsonl, .tsv, .spacy, or the written corpus's .txt."
         )
     elif known := [_BY_TAG[tag] for tag in first_tags(path, 2) if tag in _BY_TAG]:
         reader = known[0]

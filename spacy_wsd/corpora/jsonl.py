@@ -22,12 +22,12 @@ def read_jsonl(path: Path) -> Iterator[Record]:
         try:
             if not isinstance(fields.get("text"), str):
                 raise WsdError('expected an object with a "text" string.')
-            yield _to_record(fields, f"{path.stem}.{number}")
+            yield jsonl_record(fields, f"{path.stem}.{number}")
         except WsdError as error:
             raise WsdError(f"{path}, line {number}: {error}") from error
 
 
-def _to_record(fields: dict[str, Any], name: str) -> Record:
+def jsonl_record(fields: dict[str, Any], name: str) -> Record:
     text, senses = fields["text"], fields.get("senses", [])
     if not isinstance(senses, list) or not all(isinstance(sense, dict) for sense in senses):
         raise WsdError('"senses" must be a list of objects.')

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from thinc.api import Optimizer, get_torch_default_device
+from thinc.api import Optimizer
 
 from ..bridge.shim import ModuleShim
 from ..nn.base import StoredModule
@@ -52,7 +52,7 @@ class EncoderShim(ModuleShim):
         return super().pack()
 
     def unpack(self, packed: Packed) -> None:
-        on_cpu = get_torch_default_device().type == "cpu"
+        on_cpu = self.home.type == "cpu"
         if self._onnx and on_cpu and packed.quantised and family_of(packed.spec["config"]).onnx:
             self.fast = OnnxEncoder(packed.spec, packed.weights)
             self._model, self._optimizers, self._quantised = None, [], True

@@ -1,9 +1,10 @@
 """Writing files and folders so that they appear whole or not at all."""
 
+import hashlib
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,8 +16,7 @@ def is_stream(path: Path) -> bool:
 def move_into_place(partial: Path, path: Path) -> None:
     """A file is on the disk before it has its name, and keeps the permissions of the one before."""
     if partial.is_file():
-        with partial.open("r+b") as file:
-            os.fsync(file.fileno())
+        _flush(partial)
         if path.is_file():
             shutil.copymode(path, partial)
     partial.replace(path)
@@ -40,3 +40,27 @@ def staged(path: Path) -> Iterator[Path]:
         move_into_place(folder / path.name, path)
     finally:
         shutil.rmtree(folder)
+
+
+@contextmanager
+def staged_files(folder: Path) -> Iterator[Path]:
+    """Yield an empty folder. Its files replace those of `folder` once all are on the disk."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as name:
+        yield Path(name)
+        written = list(Path(name).iterdir())
+        for path in written:
+            _flush(path)
+        for path in written:
+            move_into_place(path, folder / path.name)
+
+
+def _flush(path: Path) -> None:
+    with path.open("r+b") as file:
+        os.fsync(file.fileno())
+
+
+def digest_of(paths: Iterable[Path]) -> str:
+    return hashlib.sha256(
+        b"".join(hashlib.sha256(p.read_bytes()).digest() for p in paths)
+    ).hexdigest()

@@ -23,7 +23,7 @@ _POS = {
 
 def read_glossary(path: Path) -> list[Term]:
     terms: dict[str, Term] = {}
-    lexicon = f"glossary:{path.name.partition('.')[0]}"
+    lexicon = glossary_name(path)
     for item in _read_rows(path):
         if isinstance(item, Problem):
             raise WsdError(str(item))
@@ -37,6 +37,10 @@ def read_glossary(path: Path) -> list[Term]:
     if not terms:
         raise WsdError(f"The glossary {path} has no rows.")
     return list(terms.values())
+
+
+def glossary_name(path: Path) -> str:
+    return f"glossary:{path.name.partition('.')[0]}"
 
 
 def _spell(column: str) -> str:

@@ -1,5 +1,6 @@
 """Reading what `tag --format jsonl` wrote, and a user may have corrected."""
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -32,12 +33,21 @@ def _check(name: str, number: int, fields: dict[str, Any]) -> TaggedRecord | Pro
             senses = [
                 _believed(sense, text) for sense in fields["senses"] if sense["key"] is not None
             ]
-            return TaggedRecord(str(fields.get("id", place)), text, senses, {"file": name} | fields)
+            return TaggedRecord(
+                str(fields.get("id", place)), text, senses, {"file": _file(fields, name)} | fields
+            )
     except WsdError as error:
         return Problem(place, str(error))
     except (AttributeError, IndexError, KeyError, TypeError):
         pass
     return Problem(place, "is not a record that `spacy-wsd tag --format jsonl` wrote.")
+
+
+def _file(fields: dict[str, Any], tagged: str) -> str:
+    """A plain text's id is its file. A row's file is not recorded, so the tagged one stands in."""
+    name = fields.get("id")
+    is_document = fields.keys() == {"id", "text", "senses"} and isinstance(name, str)
+    return str(name) if is_document and re.search(r"[/\\]|\.[a-zA-Z]+$", str(name)) else tagged
 
 
 def _believed(sense: dict[str, Any], text: str) -> dict[str, Any]:

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from typing import Any
 
 import srsly
 from spacy.language import Language
@@ -23,6 +24,10 @@ _MAX_VOCABULARY = 200_000  # words; past it, spaCy forgets each batch's new ones
 Task = list[str | bytes]  # for each chunk, its text or its DocBin
 
 
+def bounded_vocabulary(nlp: Language) -> AbstractContextManager[Any]:
+    return nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext()
+
+
 @dataclass
 class Worker:
     nlp: Language
@@ -35,7 +40,7 @@ class Worker:
 
     def __call__(self, task: Task) -> bytes:
         nlp = self.nlp
-        with nlp.memory_zone() if len(nlp.vocab) > _MAX_VOCABULARY else nullcontext():
+        with bounded_vocabulary(nlp):
             inputs = (
                 tokenize(nlp.make_doc, item)
                 if isinstance(item, str)

@@ -1,8 +1,8 @@
 """Exact inference over a forest of variables, each with its own number of candidates.
 
 Scores are flat: one per candidate, node after node, and one per *pair* of a child's and its
-parent's candidates. All the trees' nodes of one depth are handled at once, in log space and
-double precision, and the work is linear in the number of pairs.
+parent's candidates. All the trees' nodes of one depth are handled at once, in log space and,
+on a CPU, double precision, and the work is linear in the number of pairs.
 """
 
 from collections.abc import Callable, Sequence
@@ -126,7 +126,7 @@ class Forest:
 
     def _upward(self, vertices: Tensor, pairs: Tensor, reduce: Reduce) -> tuple[Tensor, Tensor]:
         """Each candidate's score with all that hangs below it, and the messages."""
-        inside = vertices.to(torch.float64, copy=True)
+        inside = vertices.to(torch.float64 if vertices.is_cpu else torch.float32, copy=True)
         messages = inside.new_zeros(len(self._receivers))
         for sent, level in reversed(self._levels):
             scores = pairs[level] + inside[self.pair_children[level]]

@@ -1,11 +1,13 @@
 """The trainable component behind every factory."""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import srsly
+import torch
 from spacy.language import Language
 from spacy.pipeline import TrainablePipe
 from spacy.tokens import Doc
@@ -13,33 +15,36 @@ from spacy.training import Example, validate_examples
 from spacy.util import registry
 from spacy.vocab import Vocab
 from thinc.api import Optimizer, set_dropout_rate
+from torch import Tensor
 
 from ..annotations.extensions import register_extensions
 from ..annotations.plain import PlainAnnotation
 from ..annotations.store import add_predictions
+from ..architectures.tagger.parts import is_tagger
 from ..bridge.census import Census
-from ..bridge.model import Batch, SenseModel, reads_pipeline
+from ..bridge.model import Batch, SenseModel, network_of, reads_pipeline
 from ..bridge.optimizers import check_schedule
 from ..bridge.shim import module_shims
 from ..encoders.piece_encoder import encoder_shim
 from ..errors import WsdError
 from ..files.messages import progress, say
-from ..files.staging import staged
 from ..inventory import Inventory
 from ..inventory.bundled import bundled_inventory
+from ..inventory.facts.vectors import register_vectors
 from ..inventory.kinds import register
 from ..nn.weights import Packed
 from ..targets.finder import TargetFinder
 from ..targets.given import on_source_tokens, read_doc
 from ..targets.target import Target
 from .gold import GoldReport, align_example
-from .lexicons import with_glossary, with_lexicon
+from .lexicons import SenseChoice, embed, with_glossary, with_lexicon, with_modern
 from .selection import Choice, Level, select
 from .shipped import load_default
-from .storage import Senses, dump_parts, load_folder, load_parts
+from .storage import Senses, dump_parts, load_folder, load_parts, save_folder
 
 _MAX_BATCH_TOKENS = 10_000  # `pipe` stops filling a batch here, to bound its memory
 _N_SAMPLE_DOCS = 8
+_SAVING = ".unfinished-save"
 
 _load_lock = threading.Lock()
 
@@ -64,6 +69,7 @@ class SenseTagger(TrainablePipe):
         lexicon: str | None = None,
         glossary: str | Path | None = None,
         glossary_only: bool = False,
+        modern: bool = False,
         multilingual: bool = False,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
@@ -79,7 +85,7 @@ class SenseTagger(TrainablePipe):
         if top_k is not None and top_k < 1:
             raise WsdError(f"top_k is at least 1, or None for all senses, but got {top_k}.")
         if level not in list(Level):
-            raise WsdError(f'level is "sense" or "supersense", but got {level!r}.')
+            raise WsdError(f'level is "sense", "meaning" or "supersense", but got {level!r}.')
         register_extensions(force=True)
         self.vocab = vocab
         self.model = model
@@ -88,8 +94,11 @@ class SenseTagger(TrainablePipe):
         self.cfg: dict[str, Any] = {"threshold": threshold, "top_k": top_k, "level": level}
         self.scorer = scorer
         self._factory = factory
-        self._lexicon, self._multilingual = lexicon, multilingual
-        self._glossary, self._glossary_only = glossary, glossary_only
+        self._multilingual = multilingual
+        self._choice = SenseChoice(
+            lexicon, str(glossary) if glossary else None, glossary_only, modern
+        )
+        self._folder = Path.cwd() if glossary else Path()  # where the glossary's path starts
         self._finder: TargetFinder | None = None
         self._definitions = b""
 
@@ -97,13 +106,7 @@ class SenseTagger(TrainablePipe):
     def finder(self) -> TargetFinder:
         with _load_lock:
             if self._finder is None:
-                senses = load_default(self._factory, self.model)
-                if self._lexicon:
-                    senses = self._with_lexicon(senses, self._lexicon)
-                if self._glossary:
-                    path, alone = Path(self._glossary), self._glossary_only
-                    senses = with_glossary(self.model, senses, path, alone=alone)
-                self._hold(senses)
+                self._load(load_default(self._factory, self.model))
         assert self._finder is not None
         return self._finder
 
@@ -116,6 +119,10 @@ class SenseTagger(TrainablePipe):
         """What runs the encoder at present: "ONNX Runtime" or "PyTorch"."""
         shim = encoder_shim(self.warm_up().model)
         return "ONNX Runtime" if shim and shim.fast else "PyTorch"
+
+    @property
+    def reads_definitions(self) -> bool:
+        return bool(self.warm_up()._definitions)
 
     def warm_up(self) -> "SenseTagger":
         """Load the weights now: before a first request, or so that forked workers share them."""
@@ -136,26 +143,45 @@ class SenseTagger(TrainablePipe):
         """Add a CSV or JSONL file's senses to the inventory, or with `alone`, replace it."""
         return self._hold(with_glossary(self.model, self._senses, Path(path), alone=alone))
 
+    def add_modern(self) -> "SenseTagger":
+        """Add our own glossary of words and meanings that WordNet 3.0 lacks."""
+        self._hold(with_modern(self.model, self._senses))
+        self._choice = self._choice._replace(modern=True)
+        return self
+
     def set_definition_encoder(self, packed: Packed) -> "SenseTagger":
         self.warm_up()._definitions = packed.to_bytes()
         return self
+
+    def embed_definitions(self, texts: Sequence[str]) -> Tensor:
+        return embed(self.model, self._senses, texts)
 
     def find_targets(self, doc: Doc) -> list[Target]:
         """On the Doc's own tokens."""
         return on_source_tokens(*read_doc(self.finder, doc))
 
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+    def pipe(
+        self, stream: Iterable[Doc], *, batch_size: int = 128, **settings: Any
+    ) -> Iterator[Doc]:
+        """`settings` replace `threshold`, `top_k` or `level` for these Docs alone."""
         batch: list[Doc] = []
         n_tokens = 0
         for doc in stream:
             batch.append(doc)
             n_tokens += len(doc)
             if len(batch) >= batch_size or n_tokens >= _MAX_BATCH_TOKENS:
-                yield from super().pipe(batch, batch_size=len(batch))
+                yield from self._tag(batch, settings)
                 batch, n_tokens = [], 0
-        yield from super().pipe(batch, batch_size=batch_size)
+        yield from self._tag(batch, settings)
 
-    def predict(self, docs: Iterable[Doc]) -> list[list[Choice]]:
+    def _tag(self, docs: list[Doc], settings: dict[str, Any]) -> Iterator[Doc]:
+        try:
+            self.set_annotations(docs, self.predict(docs, **settings))
+            yield from docs
+        except Exception as error:
+            self.get_error_handler()(self.name, self, docs, error)
+
+    def predict(self, docs: Iterable[Doc], **settings: Any) -> list[list[Choice]]:
         read = [read_doc(self.finder, doc) for doc in docs]
         if not any(targets for _, targets in read):
             return [[] for _ in read]
@@ -164,7 +190,7 @@ class SenseTagger(TrainablePipe):
         else:
             docs, targets = [c.doc for c, _ in read], [found for _, found in read]
         decisions = self.model.predict(Batch(self.finder, docs, targets))
-        return list(select(self.inventory, read, decisions, **self.cfg))
+        return list(select(self.inventory, read, decisions, **self.cfg | settings))
 
     def set_annotations(self, docs: Iterable[Doc], scores: list[list[Choice]]) -> None:
         facts, lexicon = self.inventory.facts, self.inventory.lexicon
@@ -217,7 +243,10 @@ class SenseTagger(TrainablePipe):
         pretrained: start from the bundled model, with the component's lexicon and glossary.
         prepare: gets this component and the examples, for work that comes before training.
         """
-        if inventory if pretrained else self._lexicon or self._glossary:
+        if not (inventory or pretrained or prepare) and _is_placeholder(get_examples):
+            self.warm_up()  # `spacy assemble` and a bare `nlp.initialize()` have nothing to teach
+            return
+        if inventory if pretrained else any(self._choice):
             raise WsdError(
                 "A new model takes its senses from `inventory`, and one with `pretrained = true` "
                 "from the component's `lexicon` and `glossary`. Don't mix the two."
@@ -236,7 +265,7 @@ class SenseTagger(TrainablePipe):
         if not report.counts:
             raise WsdError(
                 f"{self.name} can't be trained: the examples hold no gold senses. Make them with "
-                "`spacy-wsd convert`. To use the bundled model, don't call initialize()."
+                "`spacy-wsd convert`."
             )
         if not report.n_usable:
             raise WsdError(
@@ -246,8 +275,7 @@ class SenseTagger(TrainablePipe):
         say(f"{self.name}: {report}")
         if not pretrained:
             self.model.initialize(X=Batch(finder, docs, [finder(doc) for doc in docs]), Y=census)
-            register(finder.inventory)
-            self._finder, self._definitions = finder, b""
+            self._hold(Senses(finder.inventory))
             if prepare is None and (block := self.model.attrs["blueprint"].default_prepare):
                 prepare = registry.resolve({"prepare": block})["prepare"]
         if prepare:
@@ -261,26 +289,61 @@ class SenseTagger(TrainablePipe):
             parts = srsly.msgpack_loads(bytes_data)
         except ValueError as error:
             raise WsdError(f"The bytes of {self.name} are truncated. Save it again.") from error
-        return self._hold(load_parts(self.model, parts.__getitem__, self.name))
+        return self._load(load_parts(self.model, parts.__getitem__, self.name))
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        for part, data in dump_parts(self.model, self._senses).items():
-            with staged(Path(path) / part) as partial:
-                partial.write_bytes(data)
+        # spaCy has written its config by now. If we fail, that is not the old files' config.
+        marker = Path(path) / _SAVING
+        marker.parent.mkdir(parents=True, exist_ok=True)
+        marker.touch()
+        save_folder(self.model, self._senses, Path(path))
+        marker.unlink()
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "SenseTagger":
-        return self._hold(load_folder(self.model, Path(path)))
+        senses = load_folder(self.model, Path(path))
+        if (Path(path) / _SAVING).exists():
+            self._choice = SenseChoice(**senses.settings or {})
+        elif "vocab" in exclude:  # a whole pipeline is loading, perhaps with overrides
+            self._choice.check_keeps(Path(path).parent / "config.cfg", self.name)
+        return self._load(senses)
+
+    def _load(self, senses: Senses) -> "SenseTagger":
+        """Take stored senses, and whatever the config asks for beyond them."""
+        stored = SenseChoice.of(senses, self._choice)
+        wanted = stored.extended(self._choice)
+        if wanted.lexicon != stored.lexicon and wanted.lexicon:
+            senses = self._with_lexicon(senses, wanted.lexicon)
+        if wanted.modern != stored.modern:
+            senses = with_modern(self.model, senses)
+        if wanted.glossary != stored.glossary and wanted.glossary:
+            path = self._folder / wanted.glossary
+            senses = with_glossary(self.model, senses, path, alone=wanted.glossary_only)
+        self._choice = wanted
+        return self._hold(senses)
 
     @property
     def _senses(self) -> Senses:
-        return Senses(self.inventory, self._definitions)
+        return Senses(self.inventory, self._definitions, self._choice._asdict())
 
     def _hold(self, senses: Senses) -> "SenseTagger":
         register(senses.inventory)
+        register_vectors(self._vector)
         self._finder, self._definitions = TargetFinder(senses.inventory), senses.definitions
         return self
+
+    def _vector(self, key: str) -> Any:
+        if not is_tagger(self.model) or (sense := self.inventory.sense_ids.get(key)) is None:
+            return None
+        network = network_of(self.model)
+        synset = torch.tensor([self.inventory.sense_synsets[sense]], device=network.device)
+        return network.synsets(synset)[0].detach().cpu().numpy()
 
     def _with_lexicon(self, senses: Senses, lexicon: str) -> Senses:
         return with_lexicon(
             self.model, senses, lexicon, language=self.vocab.lang, multilingual=self._multilingual
         )
+
+
+def _is_placeholder(get_examples: Callable[[], Iterable[Example]]) -> bool:
+    """Whether these are the one example that spaCy makes up when it is given none."""
+    return [[t.text for t in eg.predicted] for eg in islice(get_examples(), 2)] == [["x", "y", "z"]]

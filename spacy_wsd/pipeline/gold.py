@@ -10,6 +10,7 @@ from spacy.training import Example
 from ..corpora.docs import from_reference
 from ..corpora.records import Instance, Record
 from ..errors import WsdError
+from ..inventory.table import is_sense_key
 from ..targets.finder import TargetFinder
 from ..targets.given import name_target
 from ..targets.spelling import Join
@@ -18,6 +19,7 @@ from ..targets.target import Gold, Target, TokenIndex
 FOUND = "found in raw text"
 NAMED = "trained with their given lemma, since raw text doesn't lead to it"
 UNKNOWN = "not used: their key is not in the inventory"
+OWN = "for a glossary: their ids are no sense keys, and train with the one that has them"
 UNALIGNED = "not used: they share a token with another instance"
 
 
@@ -27,6 +29,7 @@ class GoldReport:
 
     counts: Counter[str] = field(default_factory=Counter)
     samples: dict[str, str] = field(default_factory=dict)
+    expects_glossary: bool = False
 
     def add(self, outcome: str, instance: Instance) -> None:
         self.counts[outcome] += 1
@@ -83,7 +86,8 @@ def align_gold(
         owners |= dict.fromkeys(tokens, tokens)
         known = [inventory.sense_ids[key] for key in item.keys if key in inventory.sense_ids]
         if not known:
-            report.add(UNKNOWN, item)
+            is_own = report.expects_glossary and not any(map(is_sense_key, item.keys))
+            report.add(OWN if is_own else UNKNOWN, item)
         elif tokens in found and (mask := _accepts(found[tokens], known)).any():
             report.add(FOUND, item)
             accepted[tokens] = mask
@@ -123,6 +127,8 @@ def _is_refuted(target: Target, owners: dict[int, tuple[int, ...]], senseless: s
     tokens = target.tokens
     if set(tokens) <= set(owners.get(tokens[0], ())):
         return False
+    if target.join == Join.GAP and len(tokens) > 2:
+        return False  # SemCor tags such an idiom word by word, whether it is meant or not
     if target.join == Join.GAP:
         # SemCor tags most separated phrasal verbs as a verb and an adverb, so only a
         # preposition, or a word of another phrase, is evidence against one.

@@ -1,17 +1,63 @@
 """Changing the senses that a trained model chooses among: another lexicon, or a glossary."""
 
+from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
+
+from spacy.util import load_config
+from torch import Tensor
 
 from ..architectures.tagger.definitions import embed_definitions
-from ..bridge.model import SenseModel, relink
+from ..bridge.model import SenseModel, network_of, relink
 from ..encoders.piece_encoder import encoder_shim
 from ..errors import WsdError
 from ..files.messages import say
-from ..inventory.glossary import read_glossary
+from ..inventory.bundled import FOLDER
+from ..inventory.glossary import glossary_name, read_glossary
 from ..inventory.lexicon import open_wordnet
 from ..inventory.linking import Linked, link_glossary, link_lexicon
 from ..nn.weights import Packed
 from .storage import Senses
+
+MODERN = FOLDER / "modern.tsv.gz"
+
+
+class SenseChoice(NamedTuple):
+    """The settings that change a model's inventory."""
+
+    lexicon: str | None = None
+    glossary: str | None = None
+    glossary_only: bool = False
+    modern: bool = False
+
+    @classmethod
+    def of(cls, senses: Senses, asked: "SenseChoice") -> "SenseChoice":
+        """What stored senses have taken in. Before format 4, only their inventory tells."""
+        if senses.settings is not None:
+            return cls(**senses.settings)
+        names = {gloss.lexicon for gloss in senses.inventory.glosses}
+        if asked.glossary and glossary_name(Path(asked.glossary)) in names:
+            return asked._replace(modern=False)
+        return cls()
+
+    def extended(self, asked: "SenseChoice") -> "SenseChoice":
+        if self.glossary and asked.glossary and self[1:3] != asked[1:3]:
+            raise WsdError(_CANNOT_UNDO.format(f"the glossary {self.glossary}"))
+        return SenseChoice(*(new or old for new, old in zip(asked, self, strict=True)))  # type: ignore[arg-type]
+
+    def check_keeps(self, config: Path, name: str) -> None:
+        """Refuse an override that takes away what the pipeline's own config has."""
+        saved = (
+            load_config(config, interpolate=True)["components"].get(name, {})
+            if config.exists()
+            else {}
+        )
+        for setting, value in self._asdict().items():
+            if saved.get(setting) and not value:
+                raise WsdError(_CANNOT_UNDO.format(f"{setting} = {saved[setting]}"))
+
+
+_CANNOT_UNDO = "This pipeline was saved with {}, for good. Start from the model it was made from."
 
 
 def language_of(lexicon: str) -> str:
@@ -43,18 +89,34 @@ def with_lexicon(
 
 def with_glossary(model: SenseModel, senses: Senses, path: Path, *, alone: bool) -> Senses:
     terms = read_glossary(path)
-    if not senses.definitions:
-        raise WsdError(
-            "This model has no definition encoder, so it can't take a glossary. Use the bundled "
-            "model, or add one with `spacy-wsd learn-definitions`."
-        )
     linked = link_glossary(senses.inventory, terms, alone=alone)
     return _relinked(model, senses, linked)
 
 
+def with_modern(model: SenseModel, senses: Senses) -> Senses:
+    if any(gloss.lexicon == glossary_name(MODERN) for gloss in senses.inventory.glosses):
+        return senses
+    if senses.inventory.language != "en":
+        raise WsdError("The modern glossary is English, and this pipeline is not.")
+    return with_glossary(model, senses, MODERN, alone=False)
+
+
 def _relinked(model: SenseModel, senses: Senses, linked: Linked) -> Senses:
-    if linked.described and (shim := encoder_shim(model)):
-        texts = list(linked.described.values())
-        vectors = embed_definitions(Packed.from_bytes(senses.definitions), shim.pack(), texts)
-        linked = linked._replace(vectors=vectors)
+    known = set((network_of(model).spec.get("evidence") or {}).get("modern", ()))
+    names = linked.inventory.names
+    linked = linked._replace(
+        described={i: t for i, t in linked.described.items() if names[i] not in known}
+    )
+    if linked.described:
+        linked = linked._replace(vectors=embed(model, senses, list(linked.described.values())))
     return senses._replace(inventory=relink(model, senses.inventory, linked))
+
+
+def embed(model: SenseModel, senses: Senses, texts: Sequence[str]) -> Tensor:
+    """Synset vectors for gloss texts."""
+    if not (senses.definitions and (shim := encoder_shim(model))):
+        raise WsdError(
+            "This model has no definition encoder, so it can't take a glossary. Use the bundled "
+            "model, or add one with `spacy-wsd learn-definitions`."
+        )
+    return embed_definitions(Packed.from_bytes(senses.definitions), shim.pack(), texts)

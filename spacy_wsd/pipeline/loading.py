@@ -46,12 +46,18 @@ def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseT
 
 
 def change_senses(
-    tagger: SenseTagger, lexicon: str | None, glossary: Path | None, glossary_only: bool
+    tagger: SenseTagger,
+    lexicon: str | None,
+    glossary: Path | None,
+    glossary_only: bool,
+    modern: bool = False,
 ) -> None:
     if glossary_only and glossary is None:
         raise WsdError("--glossary-only needs --glossary.")
     if lexicon:
         tagger.use_lexicon(lexicon)
+    if modern:
+        tagger.add_modern()
     if glossary:
         tagger.add_glossary(glossary, alone=glossary_only)
 
@@ -62,15 +68,16 @@ def build_pipeline(
     lexicon: str | None,
     glossary: Path | None = None,
     glossary_only: bool = False,
+    modern: bool = False,
 ) -> SenseTagger:
     language = language_of(lexicon) if lexicon else None
     nlp, tagger = load_pipeline(model)
     if lexicon and language and language != nlp.lang:
         nlp, tagger = _in_language(nlp, tagger, language, lexicon)
-    change_senses(tagger, lexicon, glossary, glossary_only)
+    change_senses(tagger, lexicon, glossary, glossary_only, modern)
     tagger.compact()
     if language not in (None, "en"):
-        nlp.meta["requirements"] = ["simplemma"]
+        nlp.meta["requirements"] = [*nlp.meta["requirements"], "simplemma"]
     with staged(output) as partial:
         nlp.to_disk(partial)
     return tagger

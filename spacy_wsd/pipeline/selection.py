@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..annotations.wanted import Range
 from ..inventory import Inventory
+from ..inventory.facts.tables import meaning_key
 from ..nn.base import Decisions
 from ..targets.clean_doc import CleanDoc
 from ..targets.overlaps import resolve_overlaps
@@ -16,6 +17,7 @@ from ..targets.target import Target
 
 class Level(StrEnum):
     SENSE = "sense"
+    MEANING = "meaning"
     SUPERSENSE = "supersense"
 
 
@@ -54,8 +56,8 @@ def select(
             order.remove(choice)
             order.insert(0, choice)
             senses, scores = target.candidates.senses[order].tolist(), [scores[i] for i in order]
-            if level == Level.SUPERSENSE:
-                senses, scores = _sum_supersenses(inventory, senses, scores)
+            if level != Level.SENSE:
+                senses, scores = _sum_groups(_groups(inventory, senses, level), senses, scores)
             if scores[0] >= threshold:
                 kept.append(
                     Choice(clean.source_ranges(target.tokens), senses[:top_k], scores[:top_k])
@@ -63,14 +65,19 @@ def select(
         yield kept
 
 
-def _sum_supersenses(
-    inventory: Inventory, senses: list[int], scores: list[float]
+def _groups(inventory: Inventory, senses: list[int], level: str) -> list[Any]:
+    if level == Level.MEANING:
+        return [meaning_key(inventory.keys[sense]) for sense in senses]
+    return inventory.synset_supersenses[inventory.sense_synsets[senses]].tolist()
+
+
+def _sum_groups(
+    groups: list[Any], senses: list[int], scores: list[float]
 ) -> tuple[list[int], list[float]]:
-    """Each supersense's first sense and total probability, the likeliest supersense first."""
-    supersenses = inventory.synset_supersenses[inventory.sense_synsets[senses]].tolist()
-    totals: dict[int, float] = {}
-    for supersense, score in zip(supersenses, scores, strict=True):
-        totals[supersense] = totals.get(supersense, 0.0) + score
+    """Each group's first sense and total probability, the likeliest group first."""
+    totals: dict[Any, float] = {}
+    for group, score in zip(groups, scores, strict=True):
+        totals[group] = totals.get(group, 0.0) + score
     order = sorted(totals, key=totals.__getitem__, reverse=True)
-    firsts = [senses[supersenses.index(supersense)] for supersense in order]
-    return firsts, [min(round(totals[supersense], 4), 1.0) for supersense in order]
+    firsts = [senses[groups.index(group)] for group in order]
+    return firsts, [min(round(totals[group], 4), 1.0) for group in order]

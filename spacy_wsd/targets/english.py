@@ -31,7 +31,12 @@ REFLEXIVES = frozenset(
     "myself yourself himself herself itself ourselves yourselves themselves".split()
 )
 # WordNet writes "make up one's mind" and "pull oneself together".
-PLACEHOLDERS = dict.fromkeys(POSSESSIVES, "one 's") | dict.fromkeys(REFLEXIVES, "oneself")
+PLACEHOLDERS = {
+    **dict.fromkeys(POSSESSIVES, ("one 's", "someone 's")),
+    **dict.fromkeys(REFLEXIVES, ("oneself",)),
+    "a": ("an",),  # which changes when an adjective follows
+    "an": ("a",),
+}
 
 DETERMINERS = POSSESSIVES | frozenset("the a an this these those some".split())
 

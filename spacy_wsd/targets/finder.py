@@ -20,7 +20,7 @@ from .lemmas import START, LemmaIndex, Prefix
 from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
 
-MAX_GAP = 5  # tokens between a verb and its particle
+MAX_GAP, MAX_MODIFIERS = 5, 2  # tokens within a verb's phrase, and of those before its noun
 _CACHE_SIZE = 50_000
 _indexes: WeakKeyDictionary[Inventory, LemmaIndex] = WeakKeyDictionary()
 
@@ -31,6 +31,7 @@ class _Word(NamedTuple):
     join: Join
     prefixes: tuple[Prefix, ...]  # the longer lemmas that it may begin
     takes_particle: bool
+    ends_object: bool
     nouns: tuple[str, ...]  # its lemmas, if it could be half of a compound
 
 
@@ -111,6 +112,9 @@ class TargetFinder:
         nouns = (
             entry for entry, _ in readings if is_half and self.inventory.entry_pos[entry] == NOUN
         )
+        is_verb = any(
+            self._is_verb(reading) and self._lemma(reading[0]) != "be" for reading in readings
+        )
         join = join_of(text)
         prefixes = self.index.unfinished(self.index.advance(START, word)) if word else ()
         return _Word(
@@ -118,8 +122,9 @@ class TargetFinder:
             self._candidates(readings, case_of(text), join) if readings else None,
             join,
             prefixes,
-            bool(prefixes) and any(self._is_verb(reading) for reading in readings),
-            tuple(self.inventory.lemmas[self.inventory.entry_starts[e]].lower() for e in nouns),
+            is_verb and bool(prefixes) and bool(self.index.morphology.particles),
+            " ".join(word) in OBJECT_ENDS or not (word and word[-1][-1].isalnum()),
+            tuple(map(self._lemma, nouns)),
         )
 
     def _phrases(
@@ -161,18 +166,43 @@ class TargetFinder:
     def _separated(
         self, words: list[_Word], start: int
     ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
-        """A verb and its particle with an object between them: "called the wedding off"."""
-        n_between = 0
-        for i in range(start + 1, min(start + MAX_GAP + 2, len(words))):
-            if not words[i].atoms:
-                continue
-            atom = " ".join(words[i].atoms)
-            if n_between and atom in self.index.morphology.particles:
-                readings = self.index.readings(self._advance(words[start].prefixes, (atom,)))
-                yield (start, i), tuple(filter(self._is_verb, readings))
-            if atom in OBJECT_ENDS or not atom[-1].isalnum():
+        """A verb's phrase with other words in one place: "called it off", "keep a close eye on"."""
+        prefixes, head = words[start].prefixes, [start]
+        while prefixes and head[-1] + 1 < len(words):
+            n_between = 0
+            for i in range(head[-1] + 1, min(head[-1] + MAX_GAP + 2, len(words))):
+                if not words[i].atoms:
+                    continue
+                if n_between:
+                    yield from self._resumed(words, prefixes, head, i, n_between)
+                if words[i].ends_object:
+                    break
+                n_between += 1
+            head.append(head[-1] + 1)
+            following = words[head[-1]].atoms
+            prefixes = (
+                self.index.unfinished(self._advance(prefixes, following)) if following else ()
+            )
+
+    def _resumed(
+        self,
+        words: list[_Word],
+        prefixes: tuple[Prefix, ...],
+        head: list[int],
+        start: int,
+        n_between: int,
+    ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
+        """An object can stand before a particle or a longer rest, and modifiers before a noun."""
+        for i in range(start, len(words)):
+            if not words[i].atoms or not (prefixes := self._advance(prefixes, words[i].atoms)):
                 return
-            n_between += 1
+            is_particle = words[i].atoms[0] in self.index.morphology.particles
+            if i > start or is_particle or (words[i].nouns and n_between <= MAX_MODIFIERS):
+                readings = tuple(filter(self._is_verb, self.index.readings(prefixes)))
+                yield (*head, *range(start, i + 1)), readings
+
+    def _lemma(self, entry: int) -> str:
+        return self.inventory.lemmas[self.inventory.entry_starts[entry]].lower()
 
     def _is_verb(self, reading: Reading) -> bool:
         return bool(self.inventory.entry_pos[reading[0]] == VERB)

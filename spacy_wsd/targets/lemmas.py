@@ -96,8 +96,8 @@ class LemmaIndex:
     def _extend(self, prefix: Prefix, atom: str) -> list[Prefix]:
         before = prefix.phrase + " " if prefix.phrase else ""
         steps: list[Base] = [(atom, prefix.pos, prefix.inflection)]
-        if before and atom in self.morphology.placeholders:
-            steps.append((self.morphology.placeholders[atom], prefix.pos, prefix.inflection))
+        for stand_in in self.morphology.placeholders.get(atom, ()) if before else ():
+            steps.append((stand_in, prefix.pos, prefix.inflection))
         if prefix.pos is None:
             steps += self._bases(atom)
         return [

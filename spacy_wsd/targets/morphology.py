@@ -20,7 +20,7 @@ class Morphology(NamedTuple):
     bases: Callable[[str], Iterable[Base]]
     stop_words: Set[str]
     contractions: Mapping[str, Sequence[tuple[str, int]]] = {}
-    placeholders: Mapping[str, str] = {}
+    placeholders: Mapping[str, Sequence[str]] = {}
     particles: frozenset[str] = frozenset()
 
 

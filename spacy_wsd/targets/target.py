@@ -36,8 +36,9 @@ class Target(NamedTuple):
     tokens: tuple[int, ...]
     candidates: Candidates
     join: Join
-    # Whether "no sense" is among the answers: true unless a caller or a glossary named it.
+    # Whether "no sense" is among the answers: true unless a caller named it.
     optional: bool = True
+    is_content: bool = True  # false for a function word, where the inventory has a glossary
 
     def narrowed(self, start: int, end: int) -> "Target":
         """The same words with only some of their candidates, one of which is right."""

@@ -1,29 +1,59 @@
-"""A page on which each tagged word shows its sense. It has no script, and loads nothing."""
+"""A page on which each tagged word shows its sense. It is one file, and loads nothing.
 
+Words carry their sense's name, so the page can be read without scripts. The rest of each card is
+packed data, which `page.js` unpacks.
+"""
+
+import base64
+import gzip
+import hashlib
+import json
+import re
 from collections.abc import Iterable, Iterator
+from functools import cache
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
 from ..annotations.senses import Annotation, Sense
 from ..annotations.store import doc_senses
-from .meanings import definitions_hint, meaning_of
+from ..inventory.lexicon import definitions_hint
 from .trees import draw_trees
 
 DOUBTFUL = 0.6
-_N_RUNNERS_UP = 3
+_N_RUNNERS_UP, _LEAST_RUNNER_UP = 2, 0.15
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _HEAD = """<!DOCTYPE html>
 <html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>Word senses</title></head><body>
+<meta http-equiv="Content-Security-Policy" content="{}">
+<title>Word senses</title></head><body class="wsd-page">
 """
 _KEY = (
-    '<p class="wsd-key">Point at an <span class="wsd-sample">underlined</span> word, or reach it '
-    'with Tab. A <span class="wsd-sample wsd-doubt">doubtful</span> one scores under '
-    f"{DOUBTFUL:.0%}.</p>\n"
+    '<p class="wsd-note">Point at an underlined word, tap it, or reach it with Tab. An amber one '
+    f"scores under {DOUBTFUL:.0%}.</p>\n"
 )
+
+
+@cache
+def assets() -> tuple[str, str]:
+    """The style and the script that the reading page shares."""
+    style, script = (
+        files(__package__).joinpath(name).read_text("utf-8") for name in ("page.css", "page.js")
+    )
+    return style, script
+
+
+def security_policy(script: str) -> str:
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return f"{_POLICY}; script-src 'sha256-{digest}'"
+
+
+def _script() -> str:
+    body = assets()[1] + files(__package__).joinpath("saved.js").read_text("utf-8")
+    return f"{{{body}}}"  # a notebook may run it several times
 
 
 def render(docs: Doc | Iterable[Doc], *, jupyter: bool | None = None) -> str | None:
@@ -44,64 +74,73 @@ def render(docs: Doc | Iterable[Doc], *, jupyter: bool | None = None) -> str | N
 
 def whole_page(sections: Iterable[tuple[str | None, Doc]]) -> Iterator[str]:
     """A section without a title goes on from the one before."""
-    yield _HEAD
+    yield _HEAD.format(security_policy(_script()))
     yield from _body(sections)
     yield "</body></html>\n"
 
 
 def _body(sections: Iterable[tuple[str | None, Doc]]) -> Iterator[str]:
-    style = files(__package__).joinpath("page.css").read_text("utf-8")
-    yield f'<div class="wsd"><style>{style}</style>{_KEY}'
+    yield f'<div class="wsd"><style>{assets()[0]}</style><main>{_KEY}'
     lexicons: set[str] = set()
+    numbers: dict[str, int] = {}  # of the senses that the page has described
+    titles: list[str] = []
     for title, doc in sections:
         senses = doc_senses(doc)
         for lexicon in sorted({sense.lexicon for sense in senses} - lexicons):
             lexicons.add(lexicon)
             if hint := definitions_hint(lexicon):
                 before, command, after = escape(hint).split("`")
-                yield f'<p class="wsd-key">{before}<code>{command}</code>{after}</p>\n'
+                yield f'<p class="wsd-note">{before}<code>{command}</code>{after}</p>\n'
         if title:
-            yield f"<h2>{escape(title[:300])}</h2>\n"
-        yield f'<div class="wsd-text" dir="auto">{"".join(_marked(doc.text, senses))}</div>\n'
+            titles.append(escape(title[:300]))
+            yield f'<h2 id="d{len(titles)}">{titles[-1]}</h2>\n'
+        marked, cards = "".join(_marked(doc.text, senses)), _cards(senses, numbers)
+        yield f'<div class="wsd-text" dir="auto" data-cards="{cards}">{marked}</div>\n'
         yield draw_trees(doc, senses)
-    yield "</div>\n"
+    yield "</main>"
+    if len(titles) > 1:  # the style puts it first
+        items = "".join(
+            f'<li><a href="#d{i}">{title}</a></li>' for i, title in enumerate(titles, 1)
+        )
+        yield f"<nav><details{' open' * (len(titles) <= 12)}><summary>Contents</summary>"
+        yield f"<ol>{items}</ol></details></nav>"
+    yield f"<script>{_script()}</script></div>\n"
+
+
+def _places(senses: list[Annotation]) -> list[tuple[tuple[int, int], int]]:
+    return sorted((place, i) for i, sense in enumerate(senses) for place in sense.ranges)
 
 
 def _marked(text: str, senses: list[Annotation]) -> Iterator[str]:
-    parts = [(place, i, sense) for i, sense in enumerate(senses) for place in sense.ranges]
     position = 0
-    for (start, end), i, sense in sorted(parts, key=lambda part: part[0]):
-        is_first, is_last = (start, end) == sense.ranges[0], (start, end) == sense.ranges[-1]
-        classes = ["wsd-word", *["wsd-doubt"] * (sense.score < DOUBTFUL)]
-        if len(sense.ranges) > 1:
-            classes += [
-                f"wsd-{i}",
-                *["wsd-opens"] * (not is_last),
-                *["wsd-closes"] * (not is_first),
-            ]
-            if is_first:  # the parts of a phrase with a gap light up together
-                unit, active = f".wsd-{i}", f".wsd-{i}:is(:hover, :focus)"
-                rule = f"{active} ~ {unit}, {unit}:has(~ {active}) {{outline: 2px solid #2a62ad}}"
-                yield f"<style>{rule}</style>"
-        yield escape(text[position:start])
-        yield f'<span class="{" ".join(classes)}" tabindex="{0 if is_first else -1}">'
-        yield f"{escape(text[start:end])}{_card(sense)}</span>"
+    for (start, end), i in _places(senses):
+        name, tag = senses[i].name, "u" if senses[i].score < DOUBTFUL else "i"
+        title = name if re.fullmatch(r"[\w.-]+", name) else f'"{escape(name)}"'
+        yield f"{escape(text[position:start], False)}<{tag} title={title}>"
+        yield f"{escape(text[start:end], False)}</{tag}>"
         position = end
-    yield escape(text[position:])
+    yield escape(text[position:], False)
 
 
-def _card(sense: Annotation) -> str:
-    others = [other for other in sense.alternatives[:_N_RUNNERS_UP] if other.score >= 0.005]
-    ids = escape(f"{sense.key} \u00b7 {sense.supersense}")
-    return (
-        f'<span class="wsd-card" role="tooltip"><span>{_describe(sense)}</span><small>{ids}</small>'
-        + "".join(f'<span class="wsd-other">{_describe(other)}</span>' for other in others)
-        + "</span>"
-    )
+def _cards(senses: list[Annotation], numbers: dict[str, int]) -> str:
+    """The senses that are new to the page, each annotation's senses, and each mark's annotation."""
+    new = []
 
+    def scored(sense: Sense) -> list[int]:
+        if sense.key not in numbers:
+            numbers[sense.key] = len(numbers)
+            new.append([sense.key, sense.lemma, sense.name, sense.cefr or "", sense.meaning])
+        return [numbers[sense.key], round(100 * sense.score)]
 
-def _describe(sense: Sense) -> str:
-    return (
-        f'<b class="wsd-score">{sense.score:.0%}</b><b>{escape(sense.lemma)}</b> '
-        f"<small>{escape(sense.name)}</small><br>{escape(meaning_of(sense))}"
-    )
+    rows = [
+        [
+            n
+            for s in (sense, *sense.alternatives[:_N_RUNNERS_UP])
+            if s is sense or s.score >= _LEAST_RUNNER_UP
+            for n in scored(s)
+        ]
+        for sense in senses
+    ]
+    steps = [i - before for (_, before), (_, i) in pairwise([(None, 0), *_places(senses)])]
+    data = json.dumps([new, rows, steps], separators=(",", ":"))
+    return base64.b64encode(gzip.compress(data.encode(), mtime=0)).decode()

@@ -10,6 +10,8 @@ from itertools import accumulate, chain, islice
 from pathlib import Path
 
 from ..corpora.detokenize import TextBuilder
+from ..corpora.masc import read_labels
+from ..corpora.overlap import runs, runs_of_xml, words_of
 from ..files.messages import progress
 from ..files.staging import staged
 from ..inventory.bundled import bundled_inventory
@@ -17,7 +19,6 @@ from ..inventory.lexicon import DEFAULT_LEXICON, open_wordnet
 from ..targets.finder import TargetFinder
 
 TEST_SETS = ("ALL.data.xml", "eng-coarse-all-words.xml")
-N_SHARED_WORDS = 7  # a line that has this many in a row in common with a test set is dropped
 SENTENCES_PER_LINE = 12
 # Verse and early modern English teach little about today's senses.
 OLD_BOOKS = re.compile("bible|blake|milton|shakespeare|whitman")
@@ -51,8 +52,12 @@ def framenet(assets: Path) -> Iterator[str]:
 
 
 def masc(assets: Path) -> Iterator[str]:
+    held_out = {
+        name.rpartition("/")[2] for name in read_labels(assets / "written" / "masc-dev.tsv")
+    }
     for name, text in members(assets / "masc_tagged.zip", "masc_tagged/*/*.txt"):
-        if "wsj" not in name:  # several test sets come from the same newspaper files
+        # Several test sets come from the same newspaper files.
+        if "wsj" not in name and Path(name).stem not in held_out:
             lines = ([w.rpartition("_")[0] for w in line.split()] for line in text.splitlines())
             while document := list(islice(lines, SENTENCES_PER_LINE)):
                 yield join(document)
@@ -76,10 +81,6 @@ def definitions(assets: Path) -> Iterator[str]:
         yield lead + (synset.definition() or "")
 
 
-def words_of(text: str) -> list[str]:
-    return re.findall("[a-z]{2,}", text.lower())
-
-
 def most_instructive(lines: list[str], n_words: int, finder: TargetFinder) -> list[str]:
     """The lines that are densest in ambiguous words, above all in the less common ones."""
     inventory, index, worth = finder.inventory, finder.index, {}
@@ -92,14 +93,8 @@ def most_instructive(lines: list[str], n_words: int, finder: TargetFinder) -> li
     return [line for line, total in zip(ranked, totals, strict=True) if total <= n_words]
 
 
-def runs(text: str) -> Iterator[tuple[str, ...]]:
-    words = words_of(text)
-    return zip(*(words[i:] for i in range(N_SHARED_WORDS)), strict=False)
-
-
 def main(assets: Path, output: Path) -> None:
-    texts = (re.sub("<[^>]*>", " ", (assets / name).read_text("utf-8")) for name in TEST_SETS)
-    forbidden = {run for text in texts for run in runs(text)}
+    forbidden = runs_of_xml(assets / name for name in TEST_SETS)
     finder = TargetFinder(bundled_inventory())
     for source in (framenet, masc, speeches, books, definitions):
         found = progress(source(assets), source.__name__, unit=" lines")

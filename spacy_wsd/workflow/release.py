@@ -1,9 +1,10 @@
-"""Ship a trained pipeline: compact it, learn definitions, calibrate, score and package."""
+"""Ship a pipeline: compact it, learn definitions, calibrate, add evidence, score and package."""
 
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
+import spacy
 import srsly
 import typer
 from spacy.cli.package import package
@@ -12,15 +13,21 @@ from spacy.language import Language
 from ..architectures.tagger.parts import is_tagger
 from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
+from ..corpora.records import Record
+from ..corpora.written import read_sections, written_files
 from ..encoders.piece_encoder import window_of
 from ..errors import WsdError
 from ..evaluation.answers import collect_answers
 from ..evaluation.scores import score
 from ..files.messages import say
+from ..files.staging import digest_of
 from ..pipeline.component import SenseTagger
 from ..pipeline.loading import load_pipeline
+from ..pipeline.storage import notices
 from ..training.calibration import calibrate
 from ..training.recipes.definitions import STEPS, add_definition_encoder
+from ..training.recipes.mixing import fit_mix
+from ..training.recipes.prototypes import add_prototypes
 
 
 def main(
@@ -30,6 +37,8 @@ def main(
     dev: Path = Path("corpus/dev"),
     teacher: Annotated[str | None, typer.Option(help="Start from its gloss encoder.")] = None,
     steps: Annotated[int, typer.Option(help="For the definition encoder; 0 for none.")] = STEPS,
+    written: Annotated[Path | None, typer.Option(help="Add its shares and prototypes.")] = None,
+    semcor: Path = Path("corpus/train/semcor.spacy"),
     version: str = "0.1.0",
     gpu_id: int = -1,
 ) -> None:
@@ -38,29 +47,61 @@ def main(
     nlp, tagger = load_pipeline(str(model), gpu_id)
     config = nlp.config.interpolate()["components"][tagger.name]["model"]
     tagger.compact()
-    if is_tagger(tagger.model) and window_of(tagger.model) and steps:
+    if (
+        is_tagger(tagger.model)
+        and window_of(tagger.model)
+        and steps
+        and not tagger.reads_definitions
+    ):
         source = load_pipeline(teacher, gpu_id)[1] if teacher else None
         add_definition_encoder(
             tagger, config["tok2vec"]["name"], model.parent, teacher=source, steps=steps
         )
-    corpora = {f.stem: list(read_corpus(f)) for f in corpus_files(dev)} if dev.exists() else {}
+    files = corpus_files(dev) if dev.exists() or written else []
+    corpora = {file.stem: list(read_corpus(file)) for file in files}
     if is_tagger(tagger.model) and corpora:
         calibrate(nlp, tagger, corpora.values())
-    for corpus, records in corpora.items():
-        answers = collect_answers(nlp, tagger.finder, records, raw_text=False)
-        f1 = nlp.meta["performance"][f"wsd_f_{corpus}"] = (
-            score(answers.gold, answers.model).f1 / 100
+    record: dict[str, Any] = {"tuning": nlp.meta.get("wsd_tuning"), "development": digest_of(files)}
+    if written:
+        cache = model.parent / "contexts"
+        add_prototypes(nlp, tagger, list(read_sections(written)), list(read_corpus(semcor)), cache)
+        record |= {
+            "written": digest_of(written_files(written)),
+            "mix": fit_mix(nlp, tagger, corpora.values()),
+        }
+    record["f1"] = scores = _scores(nlp, tagger, corpora)
+    say(f"F1 on the development sets: {scores}")
+    nlp.meta["wsd_release"] = record
+    if name != "bundled":
+        return _package(nlp, output, name, version)
+    if (output / "cfg").exists():
+        old = spacy.blank(nlp.lang)
+        former: Any = old.add_pipe(
+            "wsd_tagger", config={"model": srsly.read_json(output / "model.json")}
         )
-        say(f"{corpus}: F1 {100 * f1:.1f}")
-    if name == "bundled":
-        _bundle(tagger, config, output)
-    else:
-        _package(nlp, output, name, version)
+        before = _scores(old, former.from_disk(output), corpora)
+        if not scores or sum(scores.values()) < sum(before.values()):
+            raise WsdError(
+                f"The model in {output} scores {before}, and stays. This one is no better."
+            )
+    _bundle(tagger, config, output)
+    srsly.write_json(output / "release.json", record)
+
+
+def _scores(
+    nlp: Language, tagger: SenseTagger, corpora: dict[str, list[Record]]
+) -> dict[str, float]:
+    found = {
+        name: collect_answers(nlp, tagger.finder, records, raw_text=False)
+        for name, records in corpora.items()
+    }
+    return {name: round(score(a.gold, a.model).f1, 2) for name, a in found.items()}
 
 
 def _bundle(tagger: SenseTagger, config: dict[str, Any], output: Path) -> None:
     """The factory's default config has only the settings that decide the weights' shape."""
     tagger.to_disk(output)
+    (output / "NOTICES").unlink()  # the package has them
     encoder = {key: config["tok2vec"][key] for key in ("@architectures", "name")}
     shape = {key: config[key] for key in ("@architectures", "sense_width")}
     srsly.write_json(output / "model.json", shape | {"tok2vec": encoder | {"window": None}})
@@ -68,9 +109,8 @@ def _bundle(tagger: SenseTagger, config: dict[str, Any], output: Path) -> None:
 
 def _package(nlp: Language, output: Path, name: str, version: str) -> None:
     """With the notices that must travel with WordNet's data."""
-    notices = [Path("NOTICE.md"), *sorted(Path("licenses").iterdir())]
     with tempfile.TemporaryDirectory() as folder:
         nlp.to_disk(folder)
-        Path(folder, "LICENSES_SOURCES").write_bytes(b"\n\n".join(map(Path.read_bytes, notices)))
+        Path(folder, "LICENSES_SOURCES").write_text(notices(), "utf-8")
         kinds: dict[str, Any] = {"create_sdist": False, "create_wheel": True}
         package(Path(folder), output, name=name, version=version, force=True, silent=False, **kinds)

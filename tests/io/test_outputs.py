@@ -87,7 +87,7 @@ def test_counts_and_a_concordance(cli):
     _, line = cli("concordance", "bank.n.01", "out.jsonl.gz", "--width", 11, "--tsv")[
         1
     ].splitlines()
-    source, start, _, *context = line.split("\t")
+    source, start, _, *context, _ = line.split("\t")
     assert (source, start, context) == (
         "'=HYPERLINK(1)",
         "44",

@@ -16,8 +16,9 @@ from ...inventory import POS_TAGS, Inventory
 from ...targets.spelling import Join
 from ...targets.target import N_CUES, Gold, Target
 from .glosses import read_glosses
-from .network import Tagger, TargetTensors
+from .network import Tagger
 from .relink import relink_tagger
+from .tensors import TargetTensors
 
 _GLOSS_BASE_RATE = 0.005
 _N_RANKS = 8  # later senses share the last rank
@@ -168,6 +169,12 @@ def to_tensors(
         optional=ids([target.optional for target in targets]).bool(),
         owners=ids(owners),
         positions=ids(np.arange(len(senses)) - (n_candidates.cumsum() - n_candidates)[owners]),
+        senses=ids(senses),
+        readings=ids((np.diff(entries, prepend=-1) | np.diff(owners, prepend=-1) != 0).cumsum()),
+        terms=ids(
+            (synsets >= inventory.n_lexicon_synsets)
+            & np.array([t.is_content for t in targets])[owners]
+        ).bool(),
         synsets=ids(synsets),
         supersenses=ids(inventory.synset_supersenses[synsets]),
         ranks=ids(inventory.entry_pos[entries] * _N_RANKS + ranks),

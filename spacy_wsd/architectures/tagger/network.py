@@ -10,27 +10,13 @@ from torch.nn.functional import embedding_bag, normalize
 
 from ...nn.base import IMPOSSIBLE, Decisions, Network
 from ...nn.dropout import ByteDropout
+from .evidence import Evidence
 from .synsets import GlossedSynsets, SynsetTable
+from .tensors import TargetTensors
 
 _COSINE_SCALE = 15.0
 _SUPERSENSE_SCALE = 0.3
 _SUPERSENSE_LOSS_WEIGHT = 0.2
-
-
-class TargetTensors(NamedTuple):
-    """Some targets and, target after target, their candidates."""
-
-    tokens: Tensor  # the token rows of each target in turn
-    token_starts: Tensor  # [n_targets] where each target begins in `tokens`
-    joins: Tensor  # [n_targets]
-    optional: Tensor  # [n_targets] whether "no sense" is an answer
-    owners: Tensor  # [n_candidates] the target
-    positions: Tensor  # [n_candidates] the place among that target's candidates
-    synsets: Tensor  # [n_candidates]
-    supersenses: Tensor  # [n_candidates]
-    ranks: Tensor  # [n_candidates] part of speech and sense number, as one id
-    cues: Tensor  # [n_candidates, 3]
-    accepted: Tensor  # [n_candidates] gold; a target that accepts none has no sense
 
 
 class Logits(NamedTuple):
@@ -66,6 +52,7 @@ class Tagger(Network):
         glosses: dict[str, Any] | None,
         temperature: float = 1.0,
         standardised: bool = False,
+        evidence: dict[str, Any] | None = None,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -80,6 +67,7 @@ class Tagger(Network):
             "glosses": glosses,
             "temperature": temperature,
             "standardised": standardised,
+            "evidence": evidence,
         }
         self.register_buffer("centre", torch.zeros(token_width) if standardised else None)
         self.register_buffer("spread", torch.ones(token_width) if standardised else None)
@@ -88,6 +76,7 @@ class Tagger(Network):
             if glosses
             else SynsetTable(n_synsets, sense_width)
         )
+        self.evidence = Evidence(sense_width, **evidence) if evidence else None
         self.dropout = ByteDropout(0.0)
         self.joins = nn.Embedding(n_joins, token_width, _weight=torch.zeros(n_joins, token_width))
         self.hidden = nn.Sequential(nn.Linear(token_width, sense_width), nn.GELU())
@@ -126,6 +115,12 @@ class Tagger(Network):
         """Scale token vectors from now on, since in some encoders' a few numbers dwarf the rest."""
         self.spec["standardised"] = True
         self.centre, self.spread = sample.mean(dim=0), sample.std(dim=0, correction=0) + 1e-6
+
+    def add_evidence(self, **settings: Any) -> Evidence:
+        """An empty one, in place of any other."""
+        self.spec["evidence"] = settings
+        self.evidence = Evidence(self.spec["sense_width"], **settings).to(self.device)
+        return self.evidence
 
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
@@ -193,9 +188,13 @@ class Tagger(Network):
             + self.cues(hidden)[part.owners.unsqueeze(1), part.cues].sum(dim=1)
             + self.ranks[part.ranks]
         )
+        no_sense = self.no_sense(both).float()
+        if self.evidence is not None:
+            scores, lost = self.evidence(scores, context, part)
+            no_sense = no_sense.logaddexp(lost.unsqueeze(1))
         table = scores.new_full((len(pooled), int(part.positions.max()) + 1), IMPOSSIBLE)
         table[part.owners, part.positions] = scores
-        no_sense = self.no_sense(both).float().masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
+        no_sense = no_sense.masked_fill(~part.optional.unsqueeze(1), IMPOSSIBLE)
         return Logits(
             torch.cat([table, no_sense], dim=1), supersense_scores, context, distinct, rows
         )

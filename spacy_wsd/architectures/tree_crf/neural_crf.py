@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from ..tagger.network import Tagger, TargetTensors
+from ..tagger.network import Tagger
+from ..tagger.tensors import TargetTensors
 from .crf import TreeCrf, Trees
 
 _N_EDGE_TYPES = 2048  # relations and function words are hashed into these

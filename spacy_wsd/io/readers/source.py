@@ -112,7 +112,9 @@ class Source:
         if len(text) > MAX_RECORD:
             return Problem(where, f"is over the limit of {MAX_RECORD:,} characters. Split it.")
         return Item(
-            where, _valid(text), {"id": where, "file": self.name, **place, **about, "text": text}
+            where,
+            valid_text(text),
+            {"id": where, "file": self.name, **place, **about, "text": text},
         )
 
     def rows(
@@ -135,10 +137,12 @@ class Source:
         for name in ("text", "senses"):  # the output's own. Senses that we wrote are replaced.
             if name in fields and name != names[0] and not _are_our_senses(fields[name]):
                 renamed[name] = free_name(name, fields)
-        return Item(place, _valid(text), {renamed.get(k, k): value for k, value in fields.items()})
+        return Item(
+            place, valid_text(text), {renamed.get(k, k): value for k, value in fields.items()}
+        )
 
 
-def _valid(text: str) -> str:
+def valid_text(text: str) -> str:
     """JSON can hold half of an emoji, which spaCy can't."""
     return SURROGATE.sub("\ufffd", text)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from ...views.meanings import meaning_of
 from ...views.tables import format_table
 from ..items import Tagged
 
@@ -12,5 +11,5 @@ def lines(chunks: Iterable[Tagged]) -> Iterator[str]:
         rows = [("WORD", "SENSE", "KEY", "SCORE", "MEANING")]
         for item in senses:
             sense, word = item.best, " ".join(item.text_in(chunk.item.text).split())
-            rows.append((word, sense.name, sense.key, f"{sense.score:.2f}", meaning_of(sense)))
+            rows.append((word, sense.name, sense.key, f"{sense.score:.2f}", sense.meaning))
         yield "\n" * bool(i) + format_table(rows)

@@ -16,7 +16,7 @@ from spacy.language import Language
 from torch import Tensor
 
 from ....architectures.tagger.builder import to_tensors
-from ....architectures.tagger.network import TargetTensors
+from ....architectures.tagger.tensors import TargetTensors
 from ....corpora.docs import read_docbin
 from ....corpora.passages import augment, cut_passages
 from ....corpora.records import Record

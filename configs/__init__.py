@@ -1,0 +1,1 @@
+"""The training configs, which `spacy-wsd config` prints."""

@@ -1,0 +1,30 @@
+"""Facts of WordNet 3.0's senses that come with the package, each read on first use."""
+
+from functools import cache
+
+from ...files.text import read_lines
+from ..bundled import FOLDER
+
+
+@cache
+def _table(name: str) -> dict[str, str]:
+    """Each line has an id, a tab, and what is known of it."""
+    return dict(line.rstrip("\n").split("\t") for line in read_lines(FOLDER / f"{name}.tsv.gz"))
+
+
+def meaning_key(key: str) -> str:
+    return _table("meanings").get(key, key)
+
+
+def share_of(key: str, default: float) -> float:
+    """Its estimated share of its lemma's uses."""
+    return (int(found) + 1) / 10_000 if (found := _table("shares").get(key)) else default
+
+
+def cefr(key: str) -> str | None:
+    return _table("levels").get(key)
+
+
+def wikidata(synset: str, name: str) -> list[str]:
+    """Other versions of WordNet reuse offsets, so the name must agree too."""
+    return _table("wikidata").get(f"{synset} {name}", "").split()

@@ -1,0 +1,1 @@
+"""Senses over HTTP, and the reading page."""

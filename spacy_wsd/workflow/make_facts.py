@@ -1,0 +1,69 @@
+"""Compile the side tables and the modern glossary that the package holds."""
+
+import gzip
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from ..corpora.records import wordnet_key
+from ..corpora.written import Section, read_sections
+from ..files.staging import staged
+from ..files.text import read_lines
+from ..inventory.bundled import bundled_inventory
+
+Rows = Iterable[Sequence[object]]
+
+
+def from_written(sections: Sequence[Section]) -> dict[str, Rows]:
+    senses = [(section, sense) for section in sections for sense in section.senses]
+    modern = [
+        (s.lemma, s.pos, sense.key, sense.definition) for s, sense in senses if sense.definition
+    ]
+    return {
+        "meanings": _meanings(sections),
+        "shares": [(sense.key, section.share * sense.share) for section, sense in senses],
+        "modern": [("lemma", "pos", "id", "definition"), *modern],
+    }
+
+
+def _meanings(sections: Sequence[Section]) -> Iterator[tuple[str, str]]:
+    """WordNet's senses are merged only with each other, so that their meaning has a WordNet key."""
+    for section in sections:
+        heads: dict[str, str] = {}
+        for sense in sorted(section.senses, key=lambda sense: -sense.share):
+            if not sense.definition and heads.setdefault(sense.group, sense.key) != sense.key:
+                yield sense.key, heads[sense.group]
+
+
+def _levels(path: Path) -> Rows:
+    """A key that has several levels gets the lowest."""
+    found = defaultdict(list)
+    for line in read_lines(path):
+        key, _, level = line.strip().partition("\t")
+        found[wordnet_key(key)].append(level)
+    return [
+        (key, min(levels))
+        for key, levels in sorted(found.items())
+        if key in bundled_inventory().sense_ids
+    ]
+
+
+def _wikidata(path: Path) -> Rows:
+    inventory, found = bundled_inventory(), defaultdict(list)
+    for line in read_lines(path):
+        _, synset, item = line.split()
+        if synset in inventory.synset_ids:
+            found[f"{synset} {inventory.names[inventory.synset_ids[synset]]}"].append(item)
+    return [(synset, " ".join(items)) for synset, items in sorted(found.items())]
+
+
+def main(
+    written: Path, output: Path, levels: Path | None = None, wikidata: Path | None = None
+) -> None:
+    tables = from_written(list(read_sections(written)))
+    tables |= {"levels": _levels(levels)} if levels else {}
+    tables |= {"wikidata": _wikidata(wikidata)} if wikidata else {}
+    for name, rows in tables.items():
+        text = "".join("\t".join(map(str, row)) + "\n" for row in rows)
+        with staged(output / f"{name}.tsv.gz") as partial:
+            partial.write_bytes(gzip.compress(text.encode(), mtime=0))

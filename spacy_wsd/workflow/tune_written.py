@@ -1,0 +1,40 @@
+"""Tune a pipeline's tagger on the written corpus. A rerun goes on from its checkpoint."""
+
+import hashlib
+from dataclasses import asdict
+from pathlib import Path
+
+from ..corpora.formats import read_corpus
+from ..corpora.written import read_sections, written_files
+from ..files.messages import say
+from ..files.staging import digest_of, staged
+from ..pipeline.loading import load_pipeline
+from ..training.recipes.written import Recipe, tune_on_written
+from ..training.stages import resumable_stages
+
+
+def main(
+    model: str,
+    written: Path,
+    semcor: Path,
+    output: Path,
+    steps: int = Recipe.steps,
+    gpu_id: int = -1,
+) -> None:
+    if output.exists():
+        say(f"{output} is there already.")
+        return
+    nlp, tagger = load_pipeline(model, gpu_id)
+    inputs = {
+        "model": hashlib.sha256(tagger.to_bytes()).hexdigest(),
+        "written": digest_of(written_files(written)),
+        "semcor": digest_of([semcor]),
+    }
+    record = {"inputs": inputs, "recipe": asdict(recipe := Recipe(steps))}
+    with resumable_stages(output.parent, hashlib.sha256(repr(record).encode()).hexdigest()[:16]):
+        tune_on_written(
+            nlp, tagger, list(read_sections(written)), list(read_corpus(semcor)), recipe
+        )
+        nlp.meta["wsd_tuning"] = record
+        with staged(output) as partial:
+            nlp.to_disk(partial)
