@@ -1,5 +1,6 @@
 import gc
 import json
+import shutil
 import string
 
 import numpy as np
@@ -215,3 +216,13 @@ def tag(cli):
         return status, list(map(json.loads, output.splitlines())), messages
 
     return run
+
+
+@pytest.fixture
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    quiet = "quic background-networking component-update sync gpu".split()
+    with sync_playwright() as playwright:
+        flags = [f"--disable-{name}" for name in quiet]
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)

@@ -10,6 +10,7 @@ from confection import ConfigValidationError
 from ..errors import WsdError
 from ..files.messages import say
 from . import wordnet
+from .adapt import adapt
 from .build import build
 from .compact import compact
 from .config import config
@@ -41,6 +42,7 @@ for command in (
     evaluate,
     score,
     convert,
+    adapt,
     config,
     build,
     distill,

@@ -70,7 +70,11 @@ class TargetFinder:
                 span = doc[i : tokens[-1] + 1]
                 if readings and span.end_char - span.start_char <= MAX_EXTENT:
                     targets.append(self.make_target(doc, tokens, readings))
-        return [self._insist(t, texts) for t in targets] if self.inventory.glosses else targets
+        return (
+            [self._mark_function_word(t, texts) for t in targets]
+            if self.inventory.glosses
+            else targets
+        )
 
     def is_word(self, text: str) -> bool:
         """Whether it is a word of the language, as far as the lexicon and the stop words tell."""
@@ -88,18 +92,11 @@ class TargetFinder:
         case = case_of("".join(doc[i].text for i in tokens))
         return Target(tokens, self._candidates(tuple(readings), case, join), join)
 
-    def _insist(self, target: Target, texts: list[str]) -> Target:
-        """A glossary's word always gets a sense, since the model would pass over it as a name.
-
-        That leaves out a function word, such as "or" where the glossary has "OR".
-        """
-        synsets = self.inventory.sense_synsets[target.candidates.senses]
+    def _mark_function_word(self, target: Target, texts: list[str]) -> Target:
+        """So that a glossary's "OR" doesn't claim "or"."""
         text = " ".join(texts[i] for i in target.tokens)
-        is_function_word = (
-            text.lower() in self.index.morphology.stop_words and case_of(text) != Case.UPPER
-        )
-        is_term = synsets.max() >= self.inventory.n_lexicon_synsets
-        return target._replace(optional=is_function_word or not is_term)
+        is_common = text.lower() in self.index.morphology.stop_words
+        return target._replace(is_content=not is_common or case_of(text) == Case.UPPER)
 
     def _analyse(self, text: str) -> _Word:
         word = tuple(self.index.morphology.atoms(text))

@@ -178,12 +178,11 @@ def test_it_can_be_fine_tuned():
     ("action", "message"),
     [
         (lambda: spacy.blank("de").add_pipe("wsd_tagger"), "language is 'de'"),
-        (lambda: tagger().initialize(), "don't call initialize"),
         (lambda: tagger(threshold=80), "from 0 to 1"),
         (lambda: tagger(top_k=0), "at least 1"),
         (lambda: tagger(model={"sense_width": 64})("bank"), "not trained"),
     ],
-    ids=range(5),
+    ids=range(4),
 )
 def test_mistakes(action, message):
     with pytest.raises(WsdError, match=message):

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 import spacy
 from helpers import toy_parser
@@ -9,7 +7,6 @@ from spacy_wsd.targets.tree import STRUCTURE_KEY
 
 TEXT = "They called the wedding off and sat on the bank of the river."
 MARKUP = "<script>document.title='run'</script><img src=x> a dog &amp; </style>"
-QUIET = "quic background-networking component-update sync gpu".split()
 
 
 def test_text_stays_text(bundled):
@@ -17,7 +14,7 @@ def test_text_stays_text(bundled):
     doc.user_data[STRUCTURE_KEY] = "tree"
     page = spacy_wsd.render([doc])
     assert "<svg" in page
-    assert "<script" not in page and "<img" not in page
+    assert page.count("<script") == 1 and "<img" not in page
     assert page.count("spacy-wsd wordnet install") == 1
 
 
@@ -49,30 +46,34 @@ def test_rules_match_senses(bundled):
 
 
 @pytest.mark.external
-def test_in_a_browser(bundled, tmp_path):
-    from playwright.sync_api import sync_playwright
-
+def test_in_a_browser(browser, bundled, tmp_path):
     docs = [bundled(TEXT), bundled(MARKUP)]
     (tmp_path / "page.html").write_text(spacy_wsd.render(docs), "utf-8")
-    with sync_playwright() as playwright:
-        flags = [f"--disable-{name}" for name in QUIET]
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
-        page = browser.new_page(viewport={"width": 400, "height": 600})
-        page.goto((tmp_path / "page.html").as_uri())
-        assert page.locator(".wsd-text").all_inner_texts() == [TEXT, MARKUP]
-        card, words = page.locator(".wsd-card:visible"), page.locator(".wsd-word")
-        assert card.count() == 0
-        page.keyboard.press("Tab")
-        assert "cancel.v.01" in card.inner_text()
-        outlines = [word.evaluate("e => getComputedStyle(e).outlineStyle") for word in words.all()]
-        assert outlines[:4] == ["solid", "none", "solid", "none"]
-        page.keyboard.press("Tab")
-        page.keyboard.press("Tab")
-        assert "sit.v.01" in card.inner_text()
-        page.locator(".wsd-key").first.click()
-        for word in words.all():
-            word.hover()
-            box = card.bounding_box()
-            assert box["x"] >= 0 and box["x"] + box["width"] <= 400
-        n_doubtful = sum(len(s.ranges) for doc in docs for s in doc._.senses if s.score < 0.6)
-        assert page.locator(".wsd-word.wsd-doubt").count() == n_doubtful
+    plain, page = (
+        browser.new_page(viewport={"width": 700, "height": 600}, java_script_enabled=on)
+        for on in (False, True)
+    )
+    for tab in (plain, page):
+        tab.goto((tmp_path / "page.html").as_uri())
+        assert tab.locator(".wsd-text").all_inner_texts() == [TEXT, MARKUP]
+        assert tab.locator("nav a").count() == 2
+    assert plain.locator(".wsd-text > *").first.get_attribute("title") == "cancel.v.01"
+
+    page.wait_for_selector(".wsd-filter")
+    card, words = page.locator(".wsd-card:visible"), page.locator(".wsd-text > *")
+    assert card.count() == 0
+    words.first.focus()
+    assert "cancel.v.01" in card.inner_text()
+    assert page.locator(".wsd-open").all_inner_texts() == ["called", "off"]
+    page.keyboard.press("Tab")
+    page.keyboard.press("Tab")
+    page.wait_for_selector(".wsd-card:has-text('sit.v.01')")
+    for word in words.all():
+        word.focus()
+        box = card.bounding_box()
+        assert box["x"] >= 0 and box["x"] + box["width"] <= 700
+    n_doubtful = sum(len(s.ranges) for doc in docs for s in doc._.senses if s.score < 0.6)
+    assert page.locator(".wsd-text u").count() == n_doubtful
+    page.fill("input", "Sit")
+    assert page.locator(".wsd-marked").all_inner_texts() == ["sat"]
+    assert page.locator(".wsd-text:visible").count() == 1

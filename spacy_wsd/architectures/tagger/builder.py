@@ -13,7 +13,7 @@ from ...bridge.model import Batch, Blueprint, Encoder, SenseModel, build_sense_m
 from ...encoders.pretrained import copy_weights, describe, load_pretrained
 from ...errors import WsdError
 from ...inventory import POS_TAGS, Inventory
-from ...targets.spelling import Join
+from ...targets.spelling import Case, Join
 from ...targets.target import N_CUES, Gold, Target
 from .glosses import read_glosses
 from .network import Tagger
@@ -157,6 +157,8 @@ def to_tensors(
     synsets = inventory.sense_synsets[senses]
     entries = inventory.sense_entries[senses]
     ranks = np.minimum(inventory.sense_tiers[senses], _N_RANKS - 1)
+    cues = np.concatenate([target.candidates.cues for target in targets])
+    text_case, lemma_case = np.divmod(cues[:, 0], len(Case))
     gold = [accepted for _, _, accepted in rows if accepted is not None]
 
     def ids(values: object) -> torch.Tensor:
@@ -175,9 +177,11 @@ def to_tensors(
             (synsets >= inventory.n_lexicon_synsets)
             & np.array([t.is_content for t in targets])[owners]
         ).bool(),
+        capitals=ids(text_case).bool(),
+        cased=ids(text_case * (text_case == lemma_case)).bool(),
         synsets=ids(synsets),
         supersenses=ids(inventory.synset_supersenses[synsets]),
         ranks=ids(inventory.entry_pos[entries] * _N_RANKS + ranks),
-        cues=ids(np.concatenate([target.candidates.cues for target in targets])),
+        cues=ids(cues),
         accepted=ids(np.concatenate(gold) if gold else []).bool(),
     )

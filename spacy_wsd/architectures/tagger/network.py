@@ -10,9 +10,11 @@ from torch.nn.functional import embedding_bag, normalize
 
 from ...nn.base import IMPOSSIBLE, Decisions, Network
 from ...nn.dropout import ByteDropout
+from .corrections import Corrections
 from .evidence import Evidence
 from .synsets import GlossedSynsets, SynsetTable
 from .tensors import TargetTensors
+from .terms import TermGate
 
 _COSINE_SCALE = 15.0
 _SUPERSENSE_SCALE = 0.3
@@ -53,6 +55,8 @@ class Tagger(Network):
         temperature: float = 1.0,
         standardised: bool = False,
         evidence: dict[str, Any] | None = None,
+        terms: dict[str, int] | None = None,
+        n_corrections: int = 0,
     ) -> None:
         super().__init__()
         self.spec = {
@@ -68,6 +72,8 @@ class Tagger(Network):
             "temperature": temperature,
             "standardised": standardised,
             "evidence": evidence,
+            "terms": terms,
+            "n_corrections": n_corrections,
         }
         self.register_buffer("centre", torch.zeros(token_width) if standardised else None)
         self.register_buffer("spread", torch.ones(token_width) if standardised else None)
@@ -77,6 +83,8 @@ class Tagger(Network):
             else SynsetTable(n_synsets, sense_width)
         )
         self.evidence = Evidence(sense_width, **evidence) if evidence else None
+        self.terms = TermGate(sense_width, **terms) if terms else None
+        self.corrections = Corrections(sense_width, n_corrections) if n_corrections else None
         self.dropout = ByteDropout(0.0)
         self.joins = nn.Embedding(n_joins, token_width, _weight=torch.zeros(n_joins, token_width))
         self.hidden = nn.Sequential(nn.Linear(token_width, sense_width), nn.GELU())
@@ -122,15 +130,48 @@ class Tagger(Network):
         self.evidence = Evidence(self.spec["sense_width"], **settings).to(self.device)
         return self.evidence
 
+    def add_corrections(self, rows: dict[str, Tensor]) -> None:
+        """`rows` has the buffers of `Corrections`, and goes after any that are there."""
+        if self.corrections:
+            rows = {
+                k: torch.cat([v, rows[k].to(v)]) for k, v in self.corrections.state_dict().items()
+            }
+        self.spec["n_corrections"] = len(rows["senses"])
+        self.corrections = Corrections(self.spec["sense_width"], len(rows["senses"])).to(
+            self.device
+        )
+        self.corrections.load_state_dict(rows)
+
     def predict(self, vectors: Tensor, features: Sequence[TargetTensors]) -> Decisions:
         choices, probabilities = [], []
         for part in features:
-            scores = self.score(vectors, part).table
+            scores = self.final_scores(self.score(vectors, part), part)
             has_none = scores.softmax(dim=1)[:, -1] > 0.5
             choices.append(scores[:, :-1].argmax(dim=1).masked_fill(has_none, -1))
             table = (scores / self.spec["temperature"]).softmax(dim=1)
             probabilities.append(table[part.owners, part.positions])
         return Decisions(torch.cat(choices), torch.cat(probabilities))
+
+    def final_scores(self, logits: Logits, part: TargetTensors) -> Tensor:
+        table = self._gate_terms(logits, part) if part.terms.any() else logits.table
+        return table + self.corrections(table, logits.contexts, part) if self.corrections else table
+
+    def _gate_terms(self, logits: Logits, part: TargetTensors) -> Tensor:
+        """The table, with a new score for "no sense" wherever a term is the best candidate."""
+        table = logits.table.clone()
+        best, positions = table[:, :-1].max(dim=1)
+        (won,) = (part.terms & (part.positions == positions[part.owners])).nonzero().unbind(1)
+        won = won[part.optional[part.owners[won]]]
+        owners = part.owners[won]
+        if self.terms is None:  # a glossary that was added before format 4
+            table[owners, -1] = IMPOSSIBLE
+            return table
+        vectors, contexts = logits.synsets[logits.rows[won]], logits.contexts[owners]
+        doubt = self.terms.doubt(part.synsets[won], vectors, contexts, part.cased[won])
+        is_person = logits.supersenses[owners].softmax(dim=1)[:, self.terms.person] > 0.5
+        is_name = is_person & (part.supersenses[won] != self.terms.person) & part.capitals[won]
+        table[owners, -1] = best[owners] + _COSINE_SCALE * doubt.masked_fill(is_name, 1.0)
+        return table
 
     def loss(
         self, vectors: Tensor, features: Sequence[TargetTensors], contrast: float = 0.0
@@ -138,7 +179,8 @@ class Tagger(Network):
         """`contrast` weighs a loss that sets the right synset against all the batch's."""
         sense_loss = supersense_loss = contrast_loss = vectors.new_zeros(())
         for part in features:
-            scores, supersense_scores, contexts, synsets, rows = self.score(vectors, part)
+            _, supersense_scores, contexts, synsets, rows = logits = self.score(vectors, part)
+            scores = self.final_scores(logits, part)
             gold = gold_table(scores, part)
             has_sense = ~gold[:, -1]
             sense_loss = sense_loss + log_loss(scores, gold).sum()

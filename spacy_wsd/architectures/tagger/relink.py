@@ -1,17 +1,21 @@
 """Giving a trained tagger another inventory, with no training."""
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import one_hot, pad
+from torch.nn.functional import normalize, one_hot, pad
 
 from ...inventory import POS_TAGS, Inventory
 from ...inventory.linking import Linked
 from ...inventory.rows import UNKNOWN
 from .evidence import NO_ROW
+from .terms import N_OTHERS
+
+_SAME_MEANING = 0.45  # a cosine
 
 
 def relink_tagger(
@@ -22,8 +26,17 @@ def relink_tagger(
     if linked.described:
         new[list(linked.described)] = linked.vectors
     inventory = linked.inventory
+    if spec["n_corrections"]:
+        keys = (
+            known.keys[i] if i != UNKNOWN else "" for i in weights["corrections.senses"].tolist()
+        )
+        weights["corrections.senses"] = torch.tensor(
+            [inventory.sense_ids.get(k, UNKNOWN) for k in keys]
+        )
     if spec.get("evidence"):
         _relink_evidence(weights, spec, known, inventory)
+    if inventory.glosses and "noun.person" in known.supersenses:
+        _add_term_gate(weights, spec, known, old, inventory)
     supersenses = inventory.synset_supersenses
     if (supersenses == UNKNOWN).any():
         guesses = _guess_supersenses(known, old, inventory, new)
@@ -52,6 +65,42 @@ def _relink_evidence(
     rivals[[lemma.lower() in grown for lemma in inventory.lemmas]] = NO_ROW
     weights |= {"evidence.rows": rows, "evidence.rivals": rivals}
     spec["evidence"] = spec["evidence"] | {"n_senses": len(old)}
+
+
+def _add_term_gate(
+    weights: dict[str, Tensor],
+    spec: dict[str, Any],
+    known: Inventory,
+    old: Tensor,
+    inventory: Inventory,
+) -> None:
+    """A lost sense that is like one of its word's terms is that term, and no other meaning."""
+    first, terms = inventory.n_lexicon_synsets, normalize(weights["synsets.table.weight"], dim=1)
+    own, lost = defaultdict(list), defaultdict(list)
+    for synset in range(first, inventory.n_synsets):
+        own[inventory.lemmas[inventory.members_of(synset)[0]].lower()].append(synset)
+    for sense in np.argsort(known.sense_ranks, kind="stable").tolist():
+        if (lemma := known.lemmas[sense].lower()) in own and known.keys[
+            sense
+        ] not in inventory.sense_ids:
+            lost[lemma].append(known.sense_synsets[sense])
+    rows = torch.zeros(inventory.n_synsets - first, N_OTHERS, dtype=torch.int32)
+    others = [torch.zeros(old.shape[1])]
+    for lemma, synsets in lost.items():
+        vectors = normalize(old[synsets], dim=1)
+        kept = vectors[(vectors @ terms[own[lemma]].T).amax(dim=1) < _SAME_MEANING][:N_OTHERS]
+        rows[torch.tensor(own[lemma]) - first, : len(kept)] = torch.arange(len(kept)).int() + len(
+            others
+        )
+        others += kept
+    weights |= {"terms.rows": rows, "terms.others": torch.stack(others)}
+    person = known.supersenses.index("noun.person")
+    spec["terms"] = {
+        "first": first,
+        "n_terms": len(rows),
+        "n_others": len(others),
+        "person": person,
+    }
 
 
 def _guess_supersenses(

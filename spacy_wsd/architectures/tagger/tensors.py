@@ -17,6 +17,8 @@ class TargetTensors(NamedTuple):
     senses: Tensor  # [n_candidates]
     readings: Tensor  # [n_candidates] counts the runs of one target and one entry
     terms: Tensor  # [n_candidates] whether it is a glossary's, and the word no function word
+    capitals: Tensor  # [n_candidates] whether the text has any
+    cased: Tensor  # [n_candidates] whether its lemma has the same ones
     synsets: Tensor  # [n_candidates]
     supersenses: Tensor  # [n_candidates]
     ranks: Tensor  # [n_candidates] part of speech and sense number, as one id

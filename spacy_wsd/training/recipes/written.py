@@ -41,9 +41,9 @@ _OLD_ANSWER = 0.7  # of the target for a SemCor word; gold has the rest
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 2000
+    steps: int = 2400
     lines: int = 44  # of senses, in a step
-    hard_lines: int = 4
+    hard_lines: int = 6
     lone_words: int = 6
     passages: int = 4
     encoder_rate: float = 6e-5
