@@ -50,7 +50,10 @@ def _register(
         scorer: Callable[..., Any] | None,
     ) -> Any:
         # `spacy package` would otherwise pin this minor version, though later ones open its files.
-        others = [r for r in nlp.meta.get("requirements", ()) if not r.startswith("spacy-wsd")]
+        stated = nlp.meta.get("requirements", [])
+        others = [r for r in stated if not r.startswith("spacy-wsd")]
+        if nlp.lang != "en" and lexicon is None and others == stated:  # not a saved pipeline
+            pkgutil.resolve_name("spacy_wsd.pipeline.languages:installed_folder")(nlp.lang)
         nlp.meta["requirements"] = [*others, f"spacy-wsd>={version('spacy-wsd')}"]
         return pkgutil.resolve_name(f"spacy_wsd.pipeline.{component}")(
             nlp.vocab,

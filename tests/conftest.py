@@ -161,9 +161,8 @@ def load_small(overrides, tiny_bert):
         config = load_config(ROOT / "configs" / f"{path}.cfg", overrides[path] | more)
         components, pipe = config["components"], config["nlp"]["pipeline"][-1]
         inventory = {"@misc": "spacy-wsd.LexiconInventory.v1", "lexicon": "mini:1"}
-        config.setdefault("initialize", {}).setdefault(
-            "components", {pipe: {"inventory": inventory}}
-        )
+        settings = config["initialize"]["components"].setdefault(pipe, {})
+        settings["inventory"] = settings.get("inventory") or inventory
         if "parser" in components and variant != "en_core_web_sm":
             components = {"parser": {"factory": "toy_parser"}, pipe: components[pipe]}
             config["components"] = components

@@ -54,9 +54,9 @@ Token.set_extension("sense", default="mine")
 doc = spacy.blank("en")("dog")
 Doc.set_extension("senses", default="also mine")
 print(doc[0]._.sense, doc._.senses, *sorted(m for m in sys.modules if m.startswith("spacy_wsd")))
-print(doc[0]._.sense_key == "", doc[0]._.sense)
+print(doc._.sense_targets, doc[0]._.sense)
 """
     assert subprocess.check_output([sys.executable, "-c", script], text=True).splitlines() == [
         "mine also mine spacy_wsd spacy_wsd.errors spacy_wsd.registry",
-        "True mine",
+        "None mine",
     ]

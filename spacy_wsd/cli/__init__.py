@@ -19,6 +19,7 @@ from .definitions import learn_definitions
 from .distill import distill
 from .evaluate import evaluate
 from .explain import explain
+from .install import install
 from .lookup import lookup
 from .score import score
 from .serve import serve
@@ -35,6 +36,7 @@ app = typer.Typer(
 for command in (
     tag,
     serve,
+    install,
     lookup,
     count,
     concordance,

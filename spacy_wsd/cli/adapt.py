@@ -12,7 +12,7 @@ from ..files.staging import staged
 from ..pipeline.loading import change_senses, load_pipeline
 from ..training import adapting
 from ..views.tables import format_table
-from .common import GlossaryOption, ModelOption, ModernOption, check_new_folder
+from .common import GlossaryOption, LanguageOption, ModelOption, ModernOption, check_new_folder
 
 
 def adapt(
@@ -21,6 +21,7 @@ def adapt(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="A new folder.")],
     model: ModelOption = None,
+    language: LanguageOption = None,
     glossary: GlossaryOption = None,
     modern: ModernOption = False,
 ) -> None:
@@ -30,7 +31,7 @@ def adapt(
     has_modern = any(
         key.startswith(MODERN) for r in records for item in r.instances for key in item.keys
     )
-    nlp, tagger = load_pipeline(model)
+    nlp, tagger = load_pipeline(model, language=language)
     change_senses(tagger, None, glossary, False, modern or has_modern)
     trials = adapting.adapt(nlp, tagger, records)
     nlp.meta.pop("performance", None)  # it was another model's
@@ -39,7 +40,5 @@ def adapt(
     rows = [(name, *map(str, trial)) for name, trial in trials.items()]
     print(format_table([("", "WORDS", "RIGHT BEFORE", "RIGHT AFTER"), *rows]), end="")
     if not all(trial.n_words for trial in trials.values()):
-        say(
-            "To measure more, give a sense several sentences, or run `spacy-wsd wordnet install`."
-        )
+        say("To measure more, give a sense several sentences, or run `spacy-wsd wordnet install`.")
     say(f"Wrote {output}, which has learned from the held-out sentences too.")

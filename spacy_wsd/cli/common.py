@@ -20,6 +20,9 @@ ModelOption = Annotated[
         help="A pipeline's name or folder. One without a sense tagger gets the bundled one added.",
     ),
 ]
+LanguageOption = Annotated[
+    str | None, typer.Option("--language", help="One from `spacy-wsd install`, such as it.")
+]
 GpuOption = Annotated[int, typer.Option("--gpu-id", help="The GPU to use, or -1 for the CPU.")]
 LexiconOption = Annotated[
     str | None, typer.Option("--lexicon", help="Use this installed wn lexicon's senses.")

@@ -14,7 +14,7 @@ from ..files.messages import progress, say
 from ..inventory import POS_TAGS
 from ..pipeline.loading import load_pipeline
 from ..views.tables import format_table
-from .common import GpuOption, JsonOption, ModelOption
+from .common import GpuOption, JsonOption, LanguageOption, ModelOption
 
 
 def evaluate(
@@ -22,6 +22,7 @@ def evaluate(
         list[Path], typer.Argument(help="Any corpora that `convert` reads or writes.")
     ],
     model: ModelOption = None,
+    language: LanguageOption = None,
     raw_text: Annotated[
         bool, typer.Option("--raw-text", help="Hide the given tokens, lemmas and tags.")
     ] = False,
@@ -31,7 +32,7 @@ def evaluate(
 ) -> None:
     """Report F1 by set and part of speech, beside WordNet's first sense."""
     corpora = {str(path): list(read_corpus(path, gold=gold)) for path in files}
-    nlp, tagger = load_pipeline(model, gpu_id)
+    nlp, tagger = load_pipeline(model, gpu_id, language)
     results = {}
     for name, records in corpora.items():
         answers = collect_answers(nlp, tagger.finder, progress(records, name), raw_text=raw_text)

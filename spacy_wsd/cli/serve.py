@@ -10,7 +10,7 @@ from spacy.language import Language
 from ..errors import WsdError
 from ..pipeline.component import SenseTagger
 from ..pipeline.loading import change_senses, load_pipeline
-from .common import GlossaryOption, ModelOption, ModernOption
+from .common import GlossaryOption, LanguageOption, ModelOption, ModernOption
 
 
 def serve(
@@ -23,6 +23,7 @@ def serve(
         list[str] | None, typer.Option(help="A site whose pages may call it; repeatable.")
     ] = None,
     model: ModelOption = None,
+    language: LanguageOption = None,
     glossary: GlossaryOption = None,
     modern: ModernOption = False,
 ) -> None:
@@ -34,7 +35,7 @@ def serve(
         raise WsdError("--allow-origin names one site, such as https://example.org.")
 
     def load() -> tuple[Language, SenseTagger]:
-        nlp, tagger = load_pipeline(model)
+        nlp, tagger = load_pipeline(model, language=language)
         change_senses(tagger, None, glossary, False, modern)
         return nlp, tagger
 

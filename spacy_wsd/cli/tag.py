@@ -27,6 +27,7 @@ from .common import (
     GlossaryOnlyOption,
     GlossaryOption,
     GpuOption,
+    LanguageOption,
     LexiconOption,
     ModelOption,
     ModernOption,
@@ -52,6 +53,7 @@ def tag(
     ] = None,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Write to a file.")] = None,
     model: ModelOption = None,
+    language: LanguageOption = None,
     lexicon: LexiconOption = None,
     glossary: GlossaryOption = None,
     glossary_only: GlossaryOnlyOption = False,
@@ -92,7 +94,7 @@ def tag(
         raise WsdError(f"--output {output} is also an input. Name another file.")
     if kind == "parquet" and not find_spec("pyarrow"):
         raise WsdError("Parquet needs pyarrow. Run `pip install pyarrow`.")
-    nlp, tagger = load_pipeline(model, gpu_id)
+    nlp, tagger = load_pipeline(model, gpu_id, language)
     change_senses(tagger, lexicon, glossary, glossary_only, modern)
     settings = {"threshold": threshold, "top_k": top_k, "level": level and level.value}
     tagger.cfg.update({name: value for name, value in settings.items() if value is not None})

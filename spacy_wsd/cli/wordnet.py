@@ -35,17 +35,22 @@ def install(
     ] = None,
 ) -> None:
     """Add a lexicon to wn's database, for definitions, examples and ILI ids."""
-    import wn
+    add_lexicon(lexicon if source else lexicon or DEFAULT_LEXICON, source)
 
-    if source is None:
-        lexicon = lexicon or DEFAULT_LEXICON
-    elif not source.exists():
+
+def add_lexicon(lexicon: str | None, source: Path | None, retry: str | None = None) -> list[str]:
+    """Returns the lexicons that were asked for. `retry` is the command that a message names."""
+    import wn
+    from wn.project import iterpackages
+
+    if source and not source.exists():
         raise WsdError(f"{source} does not exist.")
     if folder := os.environ.get("WN_DATA_DIR"):
         Path(folder).mkdir(parents=True, exist_ok=True)  # wn makes no parents
     if lexicon and is_installed(lexicon):
         say(f"{lexicon} is installed already.")
-        return
+        return [lexicon]
+    found = [lexicon] if lexicon else []
     quiet: dict[str, Any] = {} if sys.stderr.isatty() else {"progress_handler": None}
     try:
         if source is None:
@@ -53,7 +58,9 @@ def install(
         elif is_database(source):
             wn.add_lexical_resource(read_database(source, lexicon or ""), **quiet)
         else:
-            wn.add(source, **quiet)
+            for package in iterpackages(source):
+                wn.add(file := package.resource_file(), **quiet)
+                found += [f"{x['id']}:{x['version']}" for x in wn.lmf.scan_lexicons(file)]
     except (wn.Error, EOFError, lzma.LZMAError, tarfile.TarError) as error:
         if source is not None:
             raise WsdError(
@@ -61,12 +68,13 @@ def install(
             ) from error
         raise WsdError(
             f"Can't download {lexicon} ({error}). Check the id and your connection, or give a "
-            f"copy: `{install_command(str(lexicon))} --from PATH`."
+            f"copy: `{retry or install_command(str(lexicon))} --from PATH`."
         ) from error
     installed = ", ".join(item.specifier() for item in wn.lexicons())
     if lexicon and not is_installed(lexicon):
         raise WsdError(f"{source} does not hold {lexicon}. Installed lexicons: {installed}.")
     say(f"Installed lexicons: {installed}.")
+    return found
 
 
 @app.command("compile")

@@ -36,8 +36,10 @@ class PieceTransformer(StoredModule):
         self.frozen = FrozenLayers(self.transformer, frozen_layers) if frozen_layers else None
 
     @classmethod
-    def from_pretrained(cls, name: str, **settings: int) -> "PieceTransformer":
-        transformer, tokenizer = load_pretrained(name)
+    def from_pretrained(
+        cls, name: str, revision: str = "main", **settings: int
+    ) -> "PieceTransformer":
+        transformer, tokenizer = load_pretrained(name, revision)
         splits = for_single_tokens(tokenizer.backend_tokenizer.to_str())
         module = cls(config=describe(transformer), tokenizer=splits, **settings)
         copy_weights(transformer, module.transformer)

@@ -10,13 +10,13 @@ from ..nn.dropout import use_byte_dropout
 from ..nn.precision import has_bfloat16
 
 
-def load_pretrained(name: str) -> tuple[Any, Any]:
+def load_pretrained(name: str, revision: str = "main") -> tuple[Any, Any]:
     """Return the model, in float32, and the tokenizer of a hub name or a folder."""
     from transformers import AutoModel, AutoTokenizer
 
     try:
-        model = AutoModel.from_pretrained(name, dtype=torch.float32)
-        return model, AutoTokenizer.from_pretrained(name)
+        model = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32)
+        return model, AutoTokenizer.from_pretrained(name, revision=revision)
     except OSError as error:
         raise WsdError(
             f"Can't load the encoder '{name}'. Check its name and your connection to "

@@ -49,6 +49,7 @@ def join_docbins(parts: Iterable[bytes], output: IO[bytes]) -> None:
         columns: dict[str, tuple[int, IO[bytes]]] = {}
         sizes: Counter[str] = Counter()
         shared: dict[str, Any] = {}
+        pack = srsly.msgpack.Packer(use_bin_type=True).pack  # which is slow to make
         for part in parts:
             fields = srsly.msgpack_loads(zlib.decompress(part))
             shared = {name: fields.pop(name) for name in _SHARED}
@@ -57,9 +58,7 @@ def join_docbins(parts: Iterable[bytes], output: IO[bytes]) -> None:
                 if name not in columns:
                     file = stack.enter_context(tempfile.TemporaryFile())
                     columns[name] = _BYTES if is_raw else _ARRAY, file
-                columns[name][1].writelines(
-                    [values] if is_raw else map(srsly.msgpack_dumps, values)
-                )
+                columns[name][1].writelines([values] if is_raw else map(pack, values))
                 sizes[name] += len(values)
                 if sizes[name] >= 2**32:
                     raise WsdError("A .spacy file holds at most 4 GB of tokens. Split the input.")

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..files.messages import progress
-from .lexicon import open_wordnet
+from .facts.tables import synset_links
+from .lexicon import DEFAULT_LEXICON, open_wordnet
 from .rows import Entry, Rows, SenseRow, SynsetRow
 from .table import Inventory
 
@@ -25,8 +26,8 @@ def compile_inventory(lexicon: str, *, by_counts: bool = False) -> Inventory:
     """With `by_counts`, senses are ranked as those of a lexicon without an order would be."""
     rows = read_rows(lexicon)
     if by_counts:
-        counts = read_counts(lexicon, [synset.wn_id for synset in rows.synsets])
-        rows.senses = with_tiers(rows.senses, counts)
+        links = read_links(lexicon, [synset.wn_id for synset in rows.synsets])
+        rows.senses = with_tiers(rows.senses, [count for _, count in links])
     return rows.compile()
 
 
@@ -68,19 +69,21 @@ def read_rows(lexicon: str) -> Rows:
     return rows
 
 
-def read_counts(lexicon: str, wn_ids: Sequence[str]) -> list[int]:
-    """How often each synset was tagged in the lexicon's corpus, under any lemma."""
+def read_links(lexicon: str, wn_ids: Sequence[str]) -> list[tuple[str, float]]:
+    """Each synset's ILI id, and how often the lexicon's corpus has it, under any lemma."""
+    if lexicon == DEFAULT_LEXICON:  # which need not be installed
+        return synset_links(wn_ids)
     synsets = {synset.id: synset for synset in open_wordnet(lexicon).synsets()}
     return [
-        sum(sum(sense.counts()) for sense in synsets[wn_id].senses())
+        (synsets[wn_id].ili or "", sum(sum(sense.counts()) for sense in synsets[wn_id].senses()))
         for wn_id in progress(wn_ids, "Reading counts")
     ]
 
 
-def with_tiers(senses: Sequence[SenseRow], counts: Sequence[int]) -> list[SenseRow]:
+def with_tiers(senses: Sequence[SenseRow], counts: Sequence[float]) -> list[SenseRow]:
     """Order senses by their synsets' counts. Each tier is half as frequent as the one before."""
     ordered = sorted(senses, key=lambda sense: -counts[sense.synset])
-    highest: dict[Entry, int] = {}
+    highest: dict[Entry, float] = {}
     tiered = []
     for sense in ordered:
         count = counts[sense.synset] + 1

@@ -1,12 +1,12 @@
 """Tying another lexicon's synsets, or a glossary's, to those that a model knows."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..errors import WsdError
-from .compiler import read_counts, read_rows, with_tiers
+from .compiler import read_links, read_rows, with_tiers
 from .gloss import Gloss
 from .lexicon import open_wordnet
 from .rows import UNKNOWN, Rows, SenseRow, SynsetRow
@@ -30,6 +30,7 @@ class Linked(NamedTuple):
     described: dict[int, str]  # the gloss texts of synsets that the model never saw
     n_dropped: int = 0  # senses with neither a link nor a usable definition
     vectors: Any = None  # the caller's, for `described`
+    is_familiar: Callable[[str], bool] = bool  # whether the encoder knows a word, or a name, whole
 
 
 def link_lexicon(known: Inventory, lexicon: str, *, reads_definitions: bool) -> Linked:
@@ -44,10 +45,8 @@ def link_lexicon(known: Inventory, lexicon: str, *, reads_definitions: bool) -> 
     if is_english and any(is_sense_key(sense.key) for sense in rows.senses):
         sources = [_by_keys(known, synset.members) for synset in rows.synsets]
     else:
-        sources = _by_ili(known, rows)
-        linked = [known.wn_ids[i] for i in sources if i >= 0]
-        counts = iter(read_counts(known.lexicon, linked) if linked else [])
-        rows.senses = with_tiers(rows.senses, [next(counts) if i >= 0 else 0 for i in sources])
+        sources, counts = _by_ili(known, rows)
+        rows.senses = with_tiers(rows.senses, counts)
     described = _describe(rows, sources) if reads_definitions and is_english else {}
     n_senses = len(rows.senses)
     rows.senses = [s for s in rows.senses if sources[s.synset] >= 0 or s.synset in described]
@@ -95,13 +94,13 @@ def _by_keys(known: Inventory, keys: Sequence[str]) -> int:
     return Counter(known.sense_synsets[senses].tolist()).most_common(1)[0][0] if senses else UNKNOWN
 
 
-def _by_ili(known: Inventory, rows: Rows) -> list[int]:
+def _by_ili(known: Inventory, rows: Rows) -> tuple[list[int], list[float]]:
+    """For each of their synsets, ours and its count."""
     theirs = {synset.id: synset.ili for synset in open_wordnet(rows.lexicon).synsets()}
-    if not any(theirs.values()):
-        return [UNKNOWN] * len(rows.synsets)
-    ilis = {synset.id: synset.ili for synset in open_wordnet(known.lexicon).synsets()}
-    ours = {ilis[wn_id]: i for i, wn_id in enumerate(known.wn_ids) if ilis[wn_id]}
-    return [ours.get(theirs[synset.wn_id], UNKNOWN) for synset in rows.synsets]
+    links = read_links(known.lexicon, known.wn_ids) if any(theirs.values()) else []
+    ours = {ili: (i, count) for i, (ili, count) in enumerate(links) if ili}
+    found = [ours.get(theirs[synset.wn_id] or "", (UNKNOWN, 0)) for synset in rows.synsets]
+    return [source for source, _ in found], [count for _, count in found]
 
 
 def _describe(rows: Rows, sources: Sequence[int]) -> dict[int, str]:

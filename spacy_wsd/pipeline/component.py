@@ -73,11 +73,6 @@ class SenseTagger(TrainablePipe):
         multilingual: bool = False,
         scorer: Callable[..., dict[str, Any]] | None,
     ) -> None:
-        if vocab.lang != "en" and lexicon is None:
-            raise WsdError(
-                f"{name} tags English, but this pipeline's language is '{vocab.lang}'. Add it to "
-                "an English pipeline, or make one for that language with `spacy-wsd build`."
-            )
         if glossary_only and glossary is None:
             raise WsdError("glossary_only needs a glossary.")
         if not 0 <= threshold <= 1:
@@ -106,7 +101,7 @@ class SenseTagger(TrainablePipe):
     def finder(self) -> TargetFinder:
         with _load_lock:
             if self._finder is None:
-                self._load(load_default(self._factory, self.model))
+                self._load(load_default(self._factory, self.model, self.vocab.lang))
         assert self._finder is not None
         return self._finder
 

@@ -72,13 +72,13 @@ def with_lexicon(
         return senses
     if (theirs := language_of(lexicon)) != language:
         raise WsdError(
-            f"The language of {lexicon} is '{theirs}', but this pipeline's is '{language}'. Make a "
-            f"pipeline for it with `spacy-wsd build --model MULTILINGUAL --lexicon {lexicon}`."
+            f"The language of {lexicon} is '{theirs}', but this pipeline's is '{language}'. Run "
+            f"`spacy-wsd install {theirs}`, and tag with that language."
         )
     if language != "en" and not multilingual:
         raise WsdError(
             f"This model reads only English, and the language of {lexicon} is '{language}'. "
-            "Train configs/multilingual.cfg, and give that to `spacy-wsd build --model`."
+            f"Run `spacy-wsd install {language}`, or give `spacy-wsd build` a multilingual --model."
         )
     linked = link_lexicon(senses.inventory, lexicon, reads_definitions=bool(senses.definitions))
     if linked.n_dropped:
@@ -109,6 +109,9 @@ def _relinked(model: SenseModel, senses: Senses, linked: Linked) -> Senses:
     )
     if linked.described:
         linked = linked._replace(vectors=embed(model, senses, list(linked.described.values())))
+    if shim := encoder_shim(model):
+        split = (shim.fast or shim.module).splitter.split
+        linked = linked._replace(is_familiar=lambda word: len(split(f" {word}")) == 1)
     return senses._replace(inventory=relink(model, senses.inventory, linked))
 
 

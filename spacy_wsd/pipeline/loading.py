@@ -11,6 +11,7 @@ from ..errors import WsdError
 from ..files.messages import say
 from ..files.staging import staged
 from .component import SenseTagger
+from .languages import installed_folder
 from .lexicons import language_of
 
 
@@ -24,10 +25,14 @@ def use_gpu(gpu_id: int) -> None:
             ) from error
 
 
-def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseTagger]:
+def load_pipeline(
+    model: str | None, gpu_id: int = -1, language: str | None = None
+) -> tuple[Language, SenseTagger]:
     use_gpu(gpu_id)
+    if model is None and language and language != "en":
+        installed_folder(language)
     try:
-        nlp = spacy.blank("en") if model is None else spacy.load(model)
+        nlp = spacy.blank(language or "en") if model is None else spacy.load(model)
     except WsdError:
         raise
     except (OSError, ValueError) as error:
@@ -35,6 +40,8 @@ def load_pipeline(model: str | None, gpu_id: int = -1) -> tuple[Language, SenseT
             f"Can't load '{model}'. Give an installed pipeline, or a complete folder with a "
             f"config.cfg, such as training/NAME/model-best. spaCy says: {error}"
         ) from error
+    if language not in (None, nlp.lang):
+        raise WsdError(f"The language of {model} is '{nlp.lang}'. Leave out --model or --language.")
     taggers = [component for _, component in nlp.pipeline if isinstance(component, SenseTagger)]
     if not taggers:
         taggers = [cast(SenseTagger, nlp.add_pipe("wsd_tagger"))]
@@ -76,8 +83,6 @@ def build_pipeline(
         nlp, tagger = _in_language(nlp, tagger, language, lexicon)
     change_senses(tagger, lexicon, glossary, glossary_only, modern)
     tagger.compact()
-    if language not in (None, "en"):
-        nlp.meta["requirements"] = [*nlp.meta["requirements"], "simplemma"]
     with staged(output) as partial:
         nlp.to_disk(partial)
     return tagger

@@ -14,10 +14,11 @@ from ..errors import WsdError
 from ..inventory import Inventory
 from ..inventory.bundled import FOLDER
 from ..nn.weights import Packed
+from .languages import installed_folder
 from .storage import Senses, load_folder
 
 
-def load_default(factory: str, model: SenseModel) -> Senses:
+def load_default(factory: str, model: SenseModel, language: str) -> Senses:
     """Fill an untrained model with the bundled weights, unless they contradict its config."""
     if factory != "wsd_tagger":
         raise WsdError(
@@ -25,12 +26,12 @@ def load_default(factory: str, model: SenseModel) -> Senses:
             f"`spacy train configs/{factory.removeprefix('wsd_')}.cfg --paths.train TRAIN.spacy "
             "--paths.dev DEV.spacy --output FOLDER`, and load FOLDER/model-best."
         )
-    if _identity(model) != _identity(_empty_model()):
+    if _identity(model) != _identity(empty_model()):
         raise WsdError(
             "This wsd_tagger has its own model config, which the bundled weights don't fit, and "
             "it is not trained. Train it with `spacy train`, or leave out the model config."
         )
-    return load_folder(model, FOLDER)
+    return load_folder(model, FOLDER if language == "en" else installed_folder(language))
 
 
 def build_bundled_encoder(window: int = 128, rate_factor: float = 0.0) -> Encoder:
@@ -49,25 +50,25 @@ def configure_bundled_synsets() -> Callable[[Inventory], Tensor]:
 
 
 def _bundled_synsets(inventory: Inventory) -> Tensor:
-    model = _empty_model()
+    model = empty_model()
     if load_folder(model, FOLDER).inventory.wn_ids != inventory.wn_ids:
         raise WsdError(f"The bundled vectors are of WordNet 3.0, not of {inventory.lexicon}.")
     return network_of(model).synsets.table.weight.detach()
 
 
 def _bundled_encoder() -> Packed:
-    encoder = _empty_model().get_ref("tok2vec").from_bytes((FOLDER / "encoder").read_bytes())
+    encoder = empty_model().get_ref("tok2vec").from_bytes((FOLDER / "encoder").read_bytes())
     return module_shims(encoder)[0].pack()
 
 
 def _bundled_tagger(inventory: Inventory) -> Tagger:
-    model = _empty_model()
+    model = empty_model()
     if load_folder(model, FOLDER).inventory.fingerprint != inventory.fingerprint:
         raise WsdError(f"The bundled tagger knows WordNet 3.0's senses, not {inventory.lexicon}'s.")
     return network_of(model)
 
 
-def _empty_model() -> SenseModel:
+def empty_model() -> SenseModel:
     return registry.resolve({"model": srsly.read_json(FOLDER / "model.json")})["model"]
 
 

@@ -102,3 +102,6 @@ def _stems_before_vowel(stem: str, suffix: str) -> Iterator[str]:
         yield stem[:-1] + "ie"
     elif suffix != "ing" and stem.endswith("i"):
         yield stem[:-1] + "y"
+
+
+TITLES = frozenset("Mr Mrs Ms Miss Dr Prof Professor Sir Dame Lord Lady".split())

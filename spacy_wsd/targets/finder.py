@@ -14,8 +14,9 @@ from spacy.tokens import Doc
 from ..annotations.store import MAX_EXTENT
 from ..annotations.wanted import Range
 from ..inventory import Inventory
+from ..inventory.facts.tables import stands_apart
 from .clean_doc import CleanDoc
-from .english import NOUN, OBJECT_ENDS, VERB
+from .english import NOUN, OBJECT_ENDS, TITLES, VERB
 from .lemmas import START, LemmaIndex, Prefix
 from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
@@ -33,6 +34,7 @@ class _Word(NamedTuple):
     takes_particle: bool
     ends_object: bool
     nouns: tuple[str, ...]  # its lemmas, if it could be half of a compound
+    is_marked_noun: bool  # by a capital, which in its language is no sign of a name
 
 
 class TargetFinder:
@@ -44,7 +46,10 @@ class TargetFinder:
         self._read = lru_cache(_CACHE_SIZE)(self.index.read)
         self._word = lru_cache(_CACHE_SIZE)(self._analyse)
         self._advance = lru_cache(_CACHE_SIZE)(self.index.advance)
-        self._candidates = lru_cache(_CACHE_SIZE)(partial(make_candidates, inventory))
+        by_case = not index.morphology.capitalises_nouns
+        self._candidates = lru_cache(_CACHE_SIZE)(
+            partial(make_candidates, inventory, by_case=by_case)
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.inventory,)
@@ -55,7 +60,8 @@ class TargetFinder:
         targets = []
         for i, word in enumerate(words):
             if word.candidates is not None:
-                targets.append(Target((i,), word.candidates, word.join))
+                is_noun = word.is_marked_noun and not (i and self._may_be_first_name(texts[i - 1]))
+                targets.append(Target((i,), word.candidates, word.join, not is_noun))
             longer = [*self._closed_up(doc, texts, i)]
             if word.nouns and i + 1 < len(words) and words[i + 1].nouns:
                 longer += self._opened_up(words, i)
@@ -93,16 +99,25 @@ class TargetFinder:
         return Target(tokens, self._candidates(tuple(readings), case, join), join)
 
     def _mark_function_word(self, target: Target, texts: list[str]) -> Target:
-        """So that a glossary's "OR" doesn't claim "or"."""
+        """So that a glossary's "OR" doesn't claim "or", nor its "Slack" a Mr. Slack."""
         text = " ".join(texts[i] for i in target.tokens)
         is_common = text.lower() in self.index.morphology.stop_words
-        return target._replace(is_content=not is_common or case_of(text) == Case.UPPER)
+        is_titled = target.tokens[0] > 0 and texts[target.tokens[0] - 1].rstrip(".") in TITLES
+        return target._replace(
+            is_content=(not is_common or case_of(text) == Case.UPPER) and not is_titled
+        )
+
+    def _may_be_first_name(self, text: str) -> bool:
+        return text.istitle() and text.lower() not in self.index.morphology.stop_words
 
     def _analyse(self, text: str) -> _Word:
         word = tuple(self.index.morphology.atoms(text))
         readings = self._read(text) if len(text) <= MAX_EXTENT else ()
         if not readings and len(word) == 1 and word[0] not in self.index.morphology.stop_words:
             readings = self.index.read_as_two(word[0])
+        if " ".join(word) in self.index.morphology.function_words:
+            readings = ()
+        is_noun = any(self.inventory.entry_pos[entry] == NOUN for entry, _ in readings)
         is_half = (
             len(word) == 1 and len(text) > 2 and word[0] not in self.index.morphology.stop_words
         )
@@ -122,6 +137,7 @@ class TargetFinder:
             is_verb and bool(prefixes) and bool(self.index.morphology.particles),
             " ".join(word) in OBJECT_ENDS or not (word and word[-1][-1].isalnum()),
             tuple(map(self._lemma, nouns)),
+            self.index.morphology.capitalises_nouns and is_noun and self._may_be_first_name(text),
         )
 
     def _phrases(
@@ -153,7 +169,8 @@ class TargetFinder:
     ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
         """Two nouns that the lexicon writes as one, such as "tooth brush"."""
         (first,), second = words[start].atoms, words[start + 1]
-        if any(self.index.has(first + noun) for noun in second.nouns):
+        nouns = [noun for noun in second.nouns if self.index.has(first + noun)]
+        if nouns and not any(stands_apart(first, noun) for noun in nouns):
             readings = self.index.read(first + second.atoms[0])
             yield (
                 (start, start + 1),

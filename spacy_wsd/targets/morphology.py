@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from functools import partial
+from importlib.resources import files
 from typing import NamedTuple
 
 from spacy.lang.en.stop_words import STOP_WORDS
@@ -22,6 +23,8 @@ class Morphology(NamedTuple):
     contractions: Mapping[str, Sequence[tuple[str, int]]] = {}
     placeholders: Mapping[str, Sequence[str]] = {}
     particles: frozenset[str] = frozenset()
+    function_words: frozenset[str] = frozenset()
+    capitalises_nouns: bool = False
 
 
 ENGLISH = Morphology(
@@ -39,19 +42,25 @@ def morphology_of(language: str) -> Morphology:
     language = language.split("-")[0]
     if language == "en":
         return ENGLISH
-    try:
-        import simplemma
-    except ImportError as error:
-        raise WsdError(
-            f"Tagging the language '{language}' needs a lemmatiser. Run `pip install simplemma`."
-        ) from error
+    import simplemma
+
     lemmatize = partial(simplemma.lemmatize, lang=language)
     try:
         lemmatize("a")
     except ValueError as error:
         raise WsdError(f"simplemma has no lemmas for the language '{language}'.") from error
     stop_words = get_lang_class(language).Defaults.stop_words
-    return Morphology(accented_atoms, partial(_lemmas, lemmatize), stop_words)
+    lines = files(__package__).joinpath("function_words.txt").read_text("utf-8").splitlines()
+    closed = frozenset(
+        w for code, *words in map(str.split, lines) if code == language for w in words
+    )
+    return Morphology(
+        accented_atoms,
+        partial(_lemmas, lemmatize),
+        stop_words,
+        function_words=closed,
+        capitalises_nouns=language == "de",
+    )
 
 
 def _lemmas(lemmatize: Callable[[str], str], atom: str) -> list[Base]:

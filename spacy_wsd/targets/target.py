@@ -38,7 +38,9 @@ class Target(NamedTuple):
     join: Join
     # Whether "no sense" is among the answers: true unless a caller named it.
     optional: bool = True
-    is_content: bool = True  # false for a function word, where the inventory has a glossary
+    is_content: bool = (
+        True  # false for a function word or a name, where the inventory has a glossary
+    )
 
     def narrowed(self, start: int, end: int) -> "Target":
         """The same words with only some of their candidates, one of which is right."""
@@ -47,9 +49,17 @@ class Target(NamedTuple):
 
 
 def make_candidates(
-    inventory: Inventory, readings: Iterable[Reading], case: Case, join: Join
+    inventory: Inventory,
+    readings: Iterable[Reading],
+    case: Case,
+    join: Join,
+    *,
+    by_case: bool = True,
 ) -> Candidates:
-    """List the senses of some readings. An entry counts once, with its plainest inflection."""
+    """List the senses of some readings. An entry counts once, with its plainest inflection.
+
+    Without `by_case`, text and lemma both count as lower case.
+    """
     senses: list[int] = []
     cues = []
     for entry, inflection in sorted(dict(sorted(readings, reverse=True)).items()):
@@ -61,7 +71,7 @@ def make_candidates(
             senses.append(sense)
             cues.append(
                 (
-                    case * len(Case) + case_of(lemma),
+                    case * len(Case) + case_of(lemma) if by_case else 0,
                     _N_CASE_CUES + join * len(Join) + spelt,
                     _N_CASE_CUES + _N_JOIN_CUES + inflection_cue,
                 )

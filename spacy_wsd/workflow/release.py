@@ -69,7 +69,7 @@ def main(
             "written": digest_of(written_files(written)),
             "mix": fit_mix(nlp, tagger, corpora.values()),
         }
-    record["f1"] = scores = _scores(nlp, tagger, corpora)
+    record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")
     nlp.meta["wsd_release"] = record
     if name != "bundled":
@@ -79,7 +79,7 @@ def main(
         former: Any = old.add_pipe(
             "wsd_tagger", config={"model": srsly.read_json(output / "model.json")}
         )
-        before = _scores(old, former.from_disk(output), corpora)
+        before = development_scores(old, former.from_disk(output), corpora)
         if not scores or sum(scores.values()) < sum(before.values()):
             raise WsdError(
                 f"The model in {output} scores {before}, and stays. This one is no better."
@@ -88,7 +88,7 @@ def main(
     srsly.write_json(output / "release.json", record)
 
 
-def _scores(
+def development_scores(
     nlp: Language, tagger: SenseTagger, corpora: dict[str, list[Record]]
 ) -> dict[str, float]:
     found = {

@@ -9,7 +9,7 @@ import pytest
 import spacy
 import srsly
 import torch
-from helpers import ROOT, keys
+from helpers import RECORDS, ROOT, keys
 from spacy.cli._util import app
 from spacy.cli.debug_config import debug_config
 from spacy.cli.debug_data import debug_data
@@ -17,6 +17,7 @@ from spacy.cli.package import get_meta
 from typer.testing import CliRunner
 
 from spacy_wsd import WsdError
+from spacy_wsd.corpora.docs import write_docbin
 
 TEXT = "Send the report on Slack."
 
@@ -107,7 +108,8 @@ def test_every_config_is_printed_and_passes_debug_config(cli, path, prepared):
         corpora = dict.fromkeys(["paths.train", "paths.dev"], str(prepared / "train.spacy"))
         debug_config(path, overrides=corpora)
         if path.stem == "demo":
-            debug_data(path, config_overrides=corpora)
+            write_docbin(spacy.blank("en"), RECORDS * 20, Path("many.spacy"))  # spaCy wants 100
+            debug_data(path, config_overrides=corpora | {"paths.train": "many.spacy"})
 
 
 def test_a_package_has_the_notices_and_no_upper_bound(saved):

@@ -81,7 +81,7 @@ def test_lookup_schema_and_documents(client):
     assert (
         client.post("/read?name=b.docx", content=b"x")
         .json()["detail"]
-        .startswith("b.docx is damaged")
+        .startswith("b.docx: is damaged")
     )
 
 

@@ -6,7 +6,7 @@ import spacy_wsd
 from spacy_wsd.targets.tree import STRUCTURE_KEY
 
 TEXT = "They called the wedding off and sat on the bank of the river."
-MARKUP = "<script>document.title='run'</script><img src=x> a dog &amp; </style>"
+MARKUP = "<script>document.title='run'</script><img src=x> a dog barked &amp; </style>"
 
 
 def test_text_stays_text(bundled):

@@ -167,10 +167,10 @@ class Tagger(Network):
             table[owners, -1] = IMPOSSIBLE
             return table
         vectors, contexts = logits.synsets[logits.rows[won]], logits.contexts[owners]
-        doubt = self.terms.doubt(part.synsets[won], vectors, contexts, part.cased[won])
-        is_person = logits.supersenses[owners].softmax(dim=1)[:, self.terms.person] > 0.5
-        is_name = is_person & (part.supersenses[won] != self.terms.person) & part.capitals[won]
-        table[owners, -1] = best[owners] + _COSINE_SCALE * doubt.masked_fill(is_name, 1.0)
+        may_be_name = (part.supersenses[won] != self.terms.person) & part.capitals[won]
+        person = logits.supersenses[owners].softmax(dim=1)[:, self.terms.person] * may_be_name
+        doubt = self.terms.doubt(part.synsets[won], vectors, contexts, part.cased[won], person)
+        table[owners, -1] = best[owners] + _COSINE_SCALE * doubt
         return table
 
     def loss(

@@ -36,7 +36,7 @@ def relink_tagger(
     if spec.get("evidence"):
         _relink_evidence(weights, spec, known, inventory)
     if inventory.glosses and "noun.person" in known.supersenses:
-        _add_term_gate(weights, spec, known, old, inventory)
+        _add_term_gate(weights, spec, known, old, linked)
     supersenses = inventory.synset_supersenses
     if (supersenses == UNKNOWN).any():
         guesses = _guess_supersenses(known, old, inventory, new)
@@ -72,9 +72,10 @@ def _add_term_gate(
     spec: dict[str, Any],
     known: Inventory,
     old: Tensor,
-    inventory: Inventory,
+    linked: Linked,
 ) -> None:
     """A lost sense that is like one of its word's terms is that term, and no other meaning."""
+    inventory = linked.inventory
     first, terms = inventory.n_lexicon_synsets, normalize(weights["synsets.table.weight"], dim=1)
     own, lost = defaultdict(list), defaultdict(list)
     for synset in range(first, inventory.n_synsets):
@@ -93,7 +94,15 @@ def _add_term_gate(
             others
         )
         others += kept
-    weights |= {"terms.rows": rows, "terms.others": torch.stack(others)}
+    words = {
+        known.lemmas[i].lower()
+        for i in np.flatnonzero(known.sense_synsets < known.n_lexicon_synsets)
+    }
+    coined = torch.zeros(len(rows), dtype=torch.bool)
+    for lemma, synsets in own.items():
+        is_coined = lemma not in words and not all(map(linked.is_familiar, lemma.split()))
+        coined[torch.tensor(synsets) - first] = is_coined
+    weights |= {"terms.rows": rows, "terms.others": torch.stack(others), "terms.coined": coined}
     person = known.supersenses.index("noun.person")
     spec["terms"] = {
         "first": first,

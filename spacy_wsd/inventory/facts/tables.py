@@ -1,9 +1,12 @@
 """Facts of WordNet 3.0's senses that come with the package, each read on first use."""
 
+from collections.abc import Sequence
 from functools import cache
 
 from ...files.text import read_lines
 from ..bundled import FOLDER
+
+SYNSET_PREFIX = "omw-en-"
 
 
 @cache
@@ -28,3 +31,14 @@ def cefr(key: str) -> str | None:
 def wikidata(synset: str, name: str) -> list[str]:
     """Other versions of WordNet reuse offsets, so the name must agree too."""
     return _table("wikidata").get(f"{synset} {name}", "").split()
+
+
+def synset_links(wn_ids: Sequence[str]) -> list[tuple[str, float]]:
+    """The ILI id of each of the bundled lexicon's synsets, and its estimated count in SemCor."""
+    rows = (_table("synsets")[wn_id.removeprefix(SYNSET_PREFIX)].split() for wn_id in wn_ids)
+    return [(ili, float(count)) for ili, count in rows]
+
+
+def stands_apart(first: str, second: str) -> bool:
+    """Whether the written corpus has these as two words, though WordNet has them as one."""
+    return f"{first} {second}" in _table("apart")

@@ -46,9 +46,9 @@ class Recipe:
     hard_lines: int = 6
     lone_words: int = 6
     passages: int = 4
-    encoder_rate: float = 6e-5
-    head_rate: float = 1.5e-4
-    prototype_weight: float = 0.5
+    encoder_rate: float = 9e-5
+    head_rate: float = 3e-4
+    prototype_weight: float = 0.2
     seed: int = 0
 
 
