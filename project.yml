@@ -23,6 +23,7 @@ vars:
   hard: https://raw.githubusercontent.com/SapienzaNLP/wsd-hard-benchmark/74ff055519b3c426330df9974a6603a0e638a3db
   glosstag: http://wordnetcode.princeton.edu/glosstag-files/WordNet-3.0-glosstag.tar.bz2
   masc: https://github.com/google-research-datasets/word_sense_disambigation_corpora/archive/894bf257296d1994df55c17fde0b09192644c74f.tar.gz
+  streusle: https://raw.githubusercontent.com/nert-nlp/streusle/9eb4fa91fce7edc28dcfb3761a81dbbd473de9a9
   nltk: https://raw.githubusercontent.com/nltk/nltk_data/gh-pages/packages/corpora
 
 directories: [assets, corpus, training, packages]
@@ -70,6 +71,13 @@ assets:
     url: ${vars.masc}
     description: MASC's texts, as Yuan et al. (2016) released them, for our development set
     extra: true
+  - dest: assets/streusle.ud_dev.conllulex
+    url: ${vars.streusle}/dev/streusle.ud_dev.conllulex
+    description: STREUSLE 4.7.1 (Schneider et al., CC BY-SA 4.0), for evaluation only
+    extra: true
+  - dest: assets/streusle.ud_test.conllulex
+    url: ${vars.streusle}/test/streusle.ud_test.conllulex
+    extra: true
   - dest: assets/glosstag.tar.bz2
     url: ${vars.glosstag}
     description: The Princeton WordNet Gloss Corpus
@@ -94,8 +102,8 @@ workflows:
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
   accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
   distill: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student]
-  release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts]
-  multilingual: [check-assets, inventory, corpus, lexicons, by-counts, multilingual-fit, languages]
+  release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts, by-counts, sample, multilingual-fit, bundle-languages]
+  multilingual: [check-assets, inventory, corpus, lexicons, by-counts, sample, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
 
 commands:
@@ -255,10 +263,22 @@ commands:
     deps: [corpus/inventory]
     outputs: [corpus/inventory-by-counts]
 
+  - name: sample
+    help: Draw sentences of the written corpus by their shares, to stand beside SemCor
+    script:
+      - python -m spacy_wsd.workflow make_sample assets/written corpus/train/semcor.spacy corpus/sample
+    deps: [corpus/train/semcor.spacy]
+    outputs: [corpus/sample]
+
   - name: multilingual-fit
-    help: Train configs/multilingual.cfg on SemCor
+    help: Train configs/multilingual.cfg on that sample and SemCor
     script:
       - python -m spacy_wsd train configs/multilingual.cfg --output training/multilingual --gpu-id ${vars.gpu}
+
+  - name: bundle-languages
+    help: Put what that model has learned inside spacy_wsd, unless it is worse
+    script:
+      - python -m spacy_wsd.workflow release_languages training/multilingual/model-best corpus/sample corpus/release-dev spacy_wsd/bundled/multilingual
 
   - name: languages
     help: Build training/multilingual-it and its three siblings, unless they are there

@@ -15,11 +15,13 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.corpora.semcor import split_semcor
-from spacy_wsd.evaluation.answers import instance_keys
+from spacy_wsd.evaluation.answers import collect_answers, instance_keys
 from spacy_wsd.evaluation.raw_text import Coverage, SenselessTally
 from spacy_wsd.evaluation.scores import any_credit, score
 from spacy_wsd.files.text import read_lines
 from spacy_wsd.inventory import POS_TAGS
+from spacy_wsd.inventory.bundled import bundled_inventory
+from spacy_wsd.inventory.facts.tables import meaning_key
 
 PUBLISHED = {"GlossBERT": "glossbert", "EWISER": "ewiser", "BEM": "bem", "ESCHER": "esc"}
 OTHER_SETS = {"ALLamended": ASSETS / "ALLamended.data.xml", "coarse": CORPUS / "coarse.data.xml"}
@@ -29,9 +31,9 @@ N_BINS = 10
 app = typer.Typer(add_completion=False, help=__doc__)
 
 
-def bundled(*, onnx: bool = True) -> Any:
+def bundled(*, onnx: bool = True, **settings: Any) -> Any:
     nlp = spacy.blank("en")
-    nlp.add_pipe("wsd_tagger", config={"model": {"tok2vec": {"onnx": onnx}}})
+    nlp.add_pipe("wsd_tagger", config={"model": {"tok2vec": {"onnx": onnx}}} | settings)
     return nlp
 
 
@@ -50,6 +52,10 @@ def run() -> None:
             record, Coverage((s.ranges, str(s.score)) for s in senses if s.alternatives)
         )
     common.write_lines(SCORES, format_keys(scores))
+    common.answer(bundled(level="meaning"), records, ANSWERS / "meanings.key.txt.gz")
+    sure = bundled(threshold=0.9)
+    found = collect_answers(sure, sure.pipeline[-1][1].finder, records, raw_text=True)
+    common.write_lines(ANSWERS / "sure.key.txt.gz", format_keys(found.model))
     held_out = split_semcor(read_corpus(ASSETS / "semcor.zip"))[1]
     for name, corpus in {"ALL": records, "semcor-held-out": held_out}.items():
         docs = (nlp(record.text) for record in corpus)
@@ -91,6 +97,11 @@ def rescore() -> None:
         found = score(gold_of(read_corpus(path)), read_keys(ANSWERS / f"{name}.bundled.key.txt.gz"))
         print(f"{name}: F1 {found.f1:.1f} on {found.n_instances:,}")
 
+    rescore_meanings(
+        gold, {"first sense": first, "bundled": read_keys(ANSWERS / "meanings.key.txt.gz")}
+    )
+    sure = score(gold, read_keys(ANSWERS / "sure.key.txt.gz"), credit=any_credit)
+    print(f"Raw text at threshold 0.9: precision {sure.precision:.1f}, recall {sure.recall:.1f}")
     scores, right = confidence()
     bins = np.minimum(scores * N_BINS, N_BINS - 1).astype(int)
     error = abs(np.bincount(bins, scores - right)).sum() / len(scores)
@@ -101,6 +112,19 @@ def rescore() -> None:
     for name, corpus in {"ALL": records, "semcor-held-out": split_semcor(semcor)[1]}.items():
         print(f"Raw text: {name}")
         rescore_raw(corpus, ANSWERS / f"{name}.raw.jsonl.gz")
+
+
+def rescore_meanings(gold: Keys, systems: dict[str, Keys]) -> None:
+    def merged(keys: Keys) -> Keys:
+        return {name: tuple(set(map(meaning_key, own))) for name, own in keys.items()}
+
+    for name, keys in systems.items():
+        print(f"Meanings, {name}: F1 {score(merged(gold), merged(keys)).f1:.1f}")
+    inventory = bundled_inventory()
+    entries = (inventory.sense_entries[inventory.sense_ids[keys[0]]] for keys in gold.values())
+    choices = [[inventory.keys[sense] for sense in inventory.senses_of(entry)] for entry in entries]
+    n_senses, n_meanings = np.mean([(len(c), len(set(map(meaning_key, c)))) for c in choices], 0)
+    print(f"An instance has {n_senses:.1f} senses and {n_meanings:.1f} meanings on average")
 
 
 def confidence() -> tuple[np.ndarray, np.ndarray]:

@@ -11,6 +11,7 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import format_keys, read_keys
 from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import any_credit, score
+from spacy_wsd.pipeline.loading import load_pipeline
 
 LANGUAGES = ("it", "fr", "de", "es")
 
@@ -18,10 +19,11 @@ app = typer.Typer(add_completion=False, help=__doc__)
 
 
 @app.command()
-def run(name: str, results: Path = ROOT / "training" / "multilingual-results") -> None:
-    """Tag with the pipelines training/NAME-it and so on."""
+def run(name: str = "installed", results: Path = ANSWERS / "multilingual") -> None:
+    """Tag with the installed languages, or with the pipelines training/NAME-it and so on."""
     for language in LANGUAGES:
-        nlp = common.load(ROOT / "training" / f"{name}-{language}")
+        folder = None if name == "installed" else str(ROOT / "training" / f"{name}-{language}")
+        nlp, _ = load_pipeline(folder, language=language)
         records = list(read_corpus(ASSETS / f"semeval2013-{language}.data.xml"))
         given = common.answer(nlp, records, results / f"{language}.{name}.key.txt.gz")
         raw = collect_answers(nlp, nlp.pipeline[-1][1].finder, records, raw_text=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from helpers import DATA, ROOT, assert_same_output
+from helpers import DATA, ROOT, assert_same_output, blocks_of
 
 pytestmark = pytest.mark.external
 
@@ -58,7 +58,7 @@ def test_languages(cli, load_small, italian, prepared, tmp_path):
     changes += [(path, prepared / "train.spacy") for path in CORPORA]
     run_page("languages.md", tmp_path, changes)
     assert spacy.load(tmp_path / "bilingual-it").vocab["banche"].vector.tolist() == [0, 1]
-    assert "simplemma" in next(tmp_path.glob("packages/it_wsd-*/meta.json")).read_text()
+    assert "spacy-wsd>=" in next(tmp_path.glob("packages/it_wsd-*/meta.json")).read_text()
 
 
 def test_recipes_and_definitions_on_the_real_wordnet(tmp_path):
@@ -69,3 +69,16 @@ def test_recipes_and_definitions_on_the_real_wordnet(tmp_path):
     table = subprocess.check_output([*command, "tag", "--text", "On the river bank."], env=env)
     assert b"sloping land" in table
     run_page("recipes.md", tmp_path, WN_DATA_DIR=env["WN_DATA_DIR"])
+
+
+def test_the_services_examples(address, browser, tmp_path):
+    run_page("service.md", tmp_path, [("http://127.0.0.1:8000", address)])
+    text = (
+        (ROOT / "docs" / "service.md").read_text("utf-8").replace("http://127.0.0.1:8000", address)
+    )
+    (script,), (shown,) = blocks_of(text, "js"), blocks_of(text, "text")
+    page = browser.new_page()
+    page.goto(f"{address}/health")
+    with page.expect_console_message() as message:
+        page.evaluate(f"async () => {{{script}}}")
+    assert message.value.text == shown.strip()
