@@ -1,12 +1,15 @@
 import gc
 import json
 import shutil
+import socket
 import string
+import threading
 
 import numpy as np
 import pytest
 import spacy
 import torch
+import uvicorn
 import wn
 from helpers import DATA, RECORDS, ROOT, TEXTS, add_lexicon
 from hypothesis import settings
@@ -16,6 +19,8 @@ from spacy_wsd.architectures.tagger.glosses import write_glosses
 from spacy_wsd.cli import main
 from spacy_wsd.corpora.docs import write_docbin
 from spacy_wsd.inventory.compiler import compile_inventory
+from spacy_wsd.pipeline.loading import load_pipeline
+from spacy_wsd.service.app import create_app
 from spacy_wsd.targets.finder import TargetFinder
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -225,3 +230,16 @@ def browser():
     with sync_playwright() as playwright:
         flags = [f"--disable-{name}" for name in quiet]
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"), args=flags)
+
+
+@pytest.fixture(scope="session")
+def address():
+    """That of a service on this machine's loopback, in a thread."""
+    app = create_app(lambda: load_pipeline(None), origins=["https://reader.example"])
+    server = uvicorn.Server(uvicorn.Config(app, log_level="error", ws="none"))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        thread = threading.Thread(target=server.run, args=([listener],))
+        thread.start()
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+        server.should_exit = True
+        thread.join()

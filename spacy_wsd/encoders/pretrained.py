@@ -17,7 +17,7 @@ def load_pretrained(name: str, revision: str = "main") -> tuple[Any, Any]:
     try:
         model = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32)
         return model, AutoTokenizer.from_pretrained(name, revision=revision)
-    except OSError as error:
+    except (OSError, ValueError) as error:
         raise WsdError(
             f"Can't load the encoder '{name}'. Check its name and your connection to "
             "huggingface.co, or give the folder of a copy."

@@ -41,7 +41,7 @@ _OLD_ANSWER = 0.7  # of the target for a SemCor word; gold has the rest
 
 @dataclass(frozen=True)
 class Recipe:
-    steps: int = 2400
+    steps: int = 3600
     lines: int = 44  # of senses, in a step
     hard_lines: int = 6
     lone_words: int = 6
