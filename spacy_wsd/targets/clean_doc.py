@@ -25,10 +25,12 @@ class CleanDoc:
         text = "".join([word + " " * has_space for word, _, has_space in tokens])
         edited = clean(text, is_word, is_english=source.lang_ in ("en", ""))
         merged = [(i, i + len(w)) for w, i, _ in tokens if len(w) > 3 and _MERGED.search(w)]
+        self._starts = [start for _, start, _ in tokens]
+        self._ends = [start + len(word) for word, start, _ in tokens]
         if not edited.changed and not merged:
             return
         rows: list[tuple[str, bool, int, int]] = []
-        offsets, done = [*(start for _, start, _ in tokens), len(text)], 0
+        offsets, done = [*self._starts, len(text)], 0
         cuts = sorted({offset for pair in kept for offset in pair})
         for first, last in [
             *_stretches(tokens, offsets, edited.changed + merged),
@@ -51,6 +53,8 @@ class CleanDoc:
 
     def source_ranges(self, tokens: Sequence[int]) -> list[Range]:
         """Where some of its tokens are in the text as it was given."""
+        if len(tokens) == 1:  # as most are
+            return [(self._starts[tokens[0]], self._ends[tokens[0]])]
         ranges = character_ranges(self.doc, tokens)
         if self.doc is self.source:
             return ranges

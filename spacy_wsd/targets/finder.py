@@ -57,18 +57,21 @@ class TargetFinder:
     def __call__(self, doc: Doc) -> list[Target]:
         texts = [token.text for token in doc]
         words = [self._word(text) for text in texts]
+        hyphens = {i for i, text in enumerate(texts) if text in HYPHENS}
         targets = []
         for i, word in enumerate(words):
             if word.candidates is not None:
                 is_noun = word.is_marked_noun and not (i and self._may_be_first_name(texts[i - 1]))
                 targets.append(Target((i,), word.candidates, word.join, not is_noun))
-            longer = [*self._closed_up(doc, texts, i)]
+            longer = [*self._closed_up(doc, texts, i)] if i + 1 in hyphens else []
             if word.nouns and i + 1 < len(words) and words[i + 1].nouns:
                 longer += self._opened_up(words, i)
             if word.prefixes:
                 longer += self._phrases(doc, words, i)
             if word.takes_particle:
                 longer += self._separated(words, i)
+            if not longer:
+                continue
             merged: dict[tuple[int, ...], tuple[Reading, ...]] = {}
             for tokens, readings in longer:
                 merged[tokens] = merged.get(tokens, ()) + readings
@@ -161,7 +164,7 @@ class TargetFinder:
         self, doc: Doc, texts: list[str], start: int
     ) -> Iterator[tuple[tuple[int, ...], tuple[Reading, ...]]]:
         """Words that the text hyphenates and the lexicon does not, such as "over-all"."""
-        if start + 2 < len(texts) and texts[start + 1] in HYPHENS and _is_glued(doc, start + 1):
+        if start + 2 < len(texts) and _is_glued(doc, start + 1):
             yield (start, start + 1, start + 2), self.index.read("".join(texts[start : start + 3]))
 
     def _opened_up(

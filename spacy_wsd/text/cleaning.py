@@ -26,8 +26,10 @@ _TAG = (
     rf"(?:{_ATTRIBUTE}(?:{_ATTRIBUTE}|\s++[a-z-]++)*+)?\s*+/?>"
     r"|\{\\[^{}]*+\}"  # subtitles' styles
     r"|\[/?(?:[biu]|url|color|size|quote|spoiler)(?:=[^][]*+)?\]"  # forums'
+    r"|\x1b\[[\d;]{0,40}+[mK]"  # a terminal's colours
 )
 _TAGS = re.compile(rf"(?:{_TAG})+", re.IGNORECASE)
+_CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f]+")
 _TAG_NAME = re.compile(r"</?(\w+)")
 _ENTITY = re.compile(r"&(?:amp;)?(#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,30});")
 _ODD = re.compile(r"[^\x00-\x7f\xc0-\xff\u2010-\u2027]")
@@ -66,6 +68,7 @@ _LAST_WORD, _FIRST_WORD = re.compile(r"(?<![^\W\d_])[^\W\d_]*+\Z"), re.compile(r
 def clean(text: str, is_word: IsWord, *, is_english: bool) -> EditedText:
     edited = EditedText(text)
     edited.replace(_TAGS, partial(_for_tags, is_word))
+    edited.replace(_CONTROLS, partial(_gap, is_word))
     edited.replace(_ENTITY, lambda m: html.unescape(f"&{m[1]};") if _is_entity(m[1]) else m[0])
     if not edited.text.isascii():
         edited.replace(_BREAKS, partial(_gap, is_word))

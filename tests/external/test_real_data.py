@@ -13,6 +13,7 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import read_keys
 from spacy_wsd.corpora.semcor import split_semcor
 from spacy_wsd.evaluation.answers import collect_answers
+from spacy_wsd.evaluation.raw_text import Coverage
 from spacy_wsd.evaluation.scores import score
 
 pytestmark = pytest.mark.external
@@ -67,17 +68,25 @@ def test_senseless_words_of_held_out_semcor(bundled):
     assert sum(tally.tagged[k] for k in kinds) <= 0.008 * sum(tally.total[k] for k in kinds)
 
 
-def test_cases(bundled):
-    failed = []
-    for line in (ASSETS / "cases.jsonl").read_text("utf-8").splitlines():
-        case = json.loads(line)
-        places = list(re.finditer(rf"\b{re.escape(case['word'])}\b", case["text"]))
-        span = bundled(case["text"]).char_span(*places[case["occurrence"] - 1].span())
-        found = [token._.sense.key for token in span if token._.sense]
+def failures(nlp, name, keeps=bool):
+    for case in map(json.loads, (ASSETS / name).read_text("utf-8").splitlines()):
+        places = list(re.finditer(rf"(?<![^\W\d]){re.escape(case['word'])}", case["text"]))
+        found = Coverage.of(nlp(case["text"])).keys_at([places[case["occurrence"] - 1].span()])
         accept = tuple(case["accept"])
-        if not (any(key.startswith(accept) for key in found) if accept else not found):
-            failed.append((case["text"], case["word"], found))
+        is_right = any(key.startswith(accept) for key in found) if accept else not found
+        if keeps(case["kind"]) and not is_right:
+            yield case["text"], case["word"], found
+
+
+def test_cases(bundled):
+    failed = list(failures(bundled, "cases.jsonl"))
     assert len(failed) <= 2, failed
+
+
+def test_cases_of_words_that_something_touches(bundled):
+    kinds = re.compile("hyphen|footnote|dropped|markup")
+    failed = list(failures(bundled, "fault-cases.jsonl", kinds.search))
+    assert len(failed) <= 1, failed
 
 
 def test_en_core_web_sm_changes_no_sense_even_with_merged_entities(bundled):

@@ -31,6 +31,8 @@ PLAIN = "The shepherd was leading his cattle over the meadow. Thunder followed."
         ("cattle", '<span class="black dog">cattle</span>', "cattle"),
         ("cattle", "<b>c</b>attle<sup>2</sup>", "c</b>attle"),
         ("cattle", "{\\i1}cattle{\\i0}", "cattle"),
+        ("cattle", "\x1b[1;32mcattle\x1b[0m", "cattle"),
+        ("cattle", "cattle\0", "cattle"),
         ("cattle", "**cattle**", "cattle"),
         ("cattle", "`cattle`", "cattle"),
         ("his cattle", "his&nbsp;cattle", "cattle"),

@@ -82,10 +82,10 @@ class _Graph:
         return self.add("Mul", self.add(f"{_FUSED}.MatMulIntegerToFloat", *inputs), peaks)
 
     def add_and_norm(self, change: str, states: str, layer: str, norm: str) -> str:
-        rest = (self._weights[name] for name in (f"{norm}.weight", f"{norm}.bias", f"{layer}.bias"))
-        return self.add(
-            f"{_FUSED}.SkipLayerNormalization", change, states, *rest, epsilon=self.epsilon
-        )
+        """In three steps, which are several times as fast as the operator that fuses them."""
+        total = self.add("Add", self.add("Add", change, self._weights[f"{layer}.bias"]), states)
+        weights = (self._weights[f"{norm}.{part}"] for part in ("weight", "bias"))
+        return self.add("LayerNormalization", total, *weights, epsilon=self.epsilon)
 
     def serialise(self, inputs: list[str], output: str) -> bytes:
         return onnx_format.model(self._nodes, self._constants, inputs, output, {"": 18, _FUSED: 1})

@@ -17,6 +17,8 @@ from .graph import encoder_graph
 
 T = TypeVar("T")
 
+# Without VNNI, the fast 8-bit products saturate. MiniLM survives that, and RoBERTa-base doesn't.
+_WIDEST_THAT_SURVIVES = 384
 _RELATIVE_BIAS = "encoder.relative_attention_bias.weight"
 
 
@@ -63,8 +65,12 @@ class OnnxEncoder:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would plan and keep memory for every length
+        if config["hidden_size"] > _WIDEST_THAT_SURVIVES:
+            options.add_session_config_entry("session.x64quantprecision", "1")
         graph = encoder_graph(config, arrays, has_bias=self._bias is not None)
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+        )
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.spec, self.weights)
