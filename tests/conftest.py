@@ -23,6 +23,8 @@ from spacy_wsd.pipeline.loading import load_pipeline
 from spacy_wsd.service.app import create_app
 from spacy_wsd.targets.finder import TargetFinder
 
+gc.set_threshold(100_000)
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
 

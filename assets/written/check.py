@@ -54,9 +54,16 @@ class Checker:
         bases = (
             [*words[:i], base, *words[i + 1 :]]
             for i, w in enumerate(words)
-            for base, *_ in regular_bases(w)
+            for base in self.bases(w)
         )
         return any("".join(base) == "".join(wanted) for base in bases)
+
+    def bases(self, word: str) -> list[str]:
+        firsts = (self.inventory.entry_starts[entry] for entry, _ in self.index.read(word))
+        return [
+            *(base for base, *_ in regular_bases(word)),
+            *(self.inventory.lemmas[i] for i in firsts),
+        ]
 
     def entry_problems(self, section: Section) -> Iterator[str]:
         self.lemma_shares[section.lemma] += section.share

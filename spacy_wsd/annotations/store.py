@@ -38,10 +38,10 @@ _read: WeakKeyDictionary[Doc, _Read] = WeakKeyDictionary()
 def write(doc: Doc, annotations: Sequence[PlainAnnotation], text: str | None = None) -> _Read:
     tagged = TaggedText(doc.text if text is None else text, sorted(annotations, key=_start))
     data = tagged.to_bytes()
-    for key in [key for key in list(doc.user_data) if _is_ours(key)]:
-        doc.user_data.pop(key, None)
+    for former in [key for key in list(doc.user_data) if _is_ours(key)]:
+        doc.user_data.pop(former, None)
     # spaCy shifts keys of this shape. The digest keeps two sources at one offset apart.
-    key = ("._.", f"{NAME}:{hashlib.blake2b(data, digest_size=8).hexdigest()}", 0, None)
+    key: Any = ("._.", f"{NAME}:{hashlib.blake2b(data, digest_size=8).hexdigest()}", 0, None)
     doc.user_data[key] = FORMAT, data
     doc.spans[NAME] = SpanGroup(doc, name=NAME, attrs={"stored": (FORMAT, data)})
     return _remember(doc, key, tagged)

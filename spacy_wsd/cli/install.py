@@ -30,6 +30,6 @@ def install(
     found = wordnet.add_lexicon(None if source else LEXICONS[language], source, retry)
     if not (own := [lexicon for lexicon in found if language_of(lexicon) == language]):
         raise WsdError(f"{source} holds no WN-LMF wordnet of the language '{language}'.")
-    say(f"Compiling {own[0]} and the encoder, which is a download of 470 MB.")
+    say(f"Compiling {own[0]} and the encoder, which the first time is a download of 470 MB.")
     folder = install_language(language, own[0], encoder)
     say(f"Wrote {folder}. Try `spacy-wsd tag --language {language} --text TEXT`.")

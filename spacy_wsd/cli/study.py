@@ -82,7 +82,7 @@ def concordance(
 ) -> None:
     """List each use of a sense or a word in its context."""
     if lemma and sense:
-        sense, paths = None, [Path(sense), *(paths or [])]
+        paths, sense = [Path(sense), *(paths or [])], None
     elif not (lemma or sense):
         raise WsdError("Give a sense, or --lemma WORD.")
     tally, _pipeline = Tally(), model and load_pipeline(model)

@@ -15,7 +15,7 @@ from ..files.messages import say
 from ..files.staging import staged
 from ..inventory import Inventory
 from ..inventory.compiler import compile_inventory
-from ..inventory.lexicon import DEFAULT_LEXICON, install_command, is_installed
+from ..inventory.lexicon import DEFAULT_LEXICON, install_command, installed_languages, is_installed
 from ..inventory.wndb import is_database, read_database
 from ..pipeline.loading import use_gpu
 from .common import GpuOption
@@ -70,7 +70,7 @@ def add_lexicon(lexicon: str | None, source: Path | None, retry: str | None = No
             f"Can't download {lexicon} ({error}). Check the id and your connection, or give a "
             f"copy: `{retry or install_command(str(lexicon))} --from PATH`."
         ) from error
-    installed = ", ".join(item.specifier() for item in wn.lexicons())
+    installed = ", ".join(name for names in installed_languages().values() for name in names)
     if lexicon and not is_installed(lexicon):
         raise WsdError(f"{source} does not hold {lexicon}. Installed lexicons: {installed}.")
     say(f"Installed lexicons: {installed}.")

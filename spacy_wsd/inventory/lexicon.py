@@ -99,7 +99,7 @@ def installed_languages() -> dict[str, list[str]]:
 
     found: dict[str, list[str]] = {}
     if is_installed("*"):
-        with _lock:
+        with _lock, warnings.catch_warnings(action="ignore", category=wn.WnWarning):
             for lexicon in wn.lexicons():
                 found.setdefault(lexicon.language.split("-")[0], []).append(lexicon.specifier())
     return found

@@ -41,7 +41,7 @@ def _parse(block: list[tuple[int, str]], name: str, size: int) -> tuple[int, Any
         return Problem(f"{name}, line {first}", f"is not a CoNLL-U sentence ({error}).")
     if [word["id"] for word in words_of(sentence)] != list(range(1, len(words_of(sentence)) + 1)):
         return Problem(f"{name}, line {first}", "its ids don't count from 1. Is a line missing?")
-    sentence.lines = [line for _, line in block]
+    sentence.lines = [line for _, line in block]  # type: ignore[attr-defined]
     return first, sentence
 
 

@@ -25,7 +25,7 @@ def list_files(paths: Sequence[Path], *, any_name: bool, skip_outputs: bool = Fa
         if not path.is_dir():
             files.append(path)
             continue
-        found = []
+        found: list[Path] = []
         for file, reason in _walk(path, {path.resolve()}):
             if not (reason or any_name or suffix_of(file) in FORMAT_OF_SUFFIX):
                 reason = "of unknown format"

@@ -35,8 +35,8 @@ def create_app(
     """`load` makes a pipeline. Long texts get their own, so that they hold up no short one."""
     short, long, modern = Lane(load), Lane(load), Lane(partial(_with_modern, load))
     long_modern = Lane(partial(_with_modern, load))
-    inventory = short.warm_up().inventory
-    long.warm_up()
+    inventory = short.warm_up().result().inventory
+    long.warm_up().result()
     hint = definitions_hint(inventory.lexicon)
     app = FastAPI(title="spacy-wsd", version=version("spacy-wsd"), docs_url=None, redoc_url=None)
     app.add_middleware(Guard, hosts=hosts, origins=origins, is_public=is_public)
@@ -47,6 +47,7 @@ def create_app(
 
     @app.get("/", response_class=HTMLResponse, summary="The reading page")
     async def home() -> Response:
+        modern.warm_up()  # while the reader finds a text
         return HTMLResponse(page, headers={"Content-Security-Policy": policy})
 
     @app.get("/health")

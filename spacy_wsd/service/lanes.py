@@ -45,8 +45,8 @@ class Lane:
     async def call(self, function: Callable[[Language, SenseTagger], Any]) -> Any:
         return await asyncio.wrap_future(self._thread.submit(lambda: function(*self._pipeline)))
 
-    def warm_up(self) -> SenseTagger:
-        return self._thread.submit(lambda: self._pipeline[1]).result()
+    def warm_up(self) -> Future[SenseTagger]:
+        return self._thread.submit(lambda: self._pipeline[1])
 
     async def tag(self, request: TagRequest, echoes: list[str]) -> list[str]:
         """Each text's record, as JSON."""

@@ -33,6 +33,6 @@ def draw_counts(counts: Counts, path: Path) -> None:
         axes.invert_yaxis()
         axes.set_xlabel("Uses per million words")
         if any(groups):
-            figure.legend(bars, groups, loc="outside upper center", ncols=3)
+            figure.legend(bars, groups, loc="outside upper center", ncols=3)  # type: ignore[call-overload]
         with staged(path) as partial:
             figure.savefig(partial)

@@ -18,13 +18,13 @@ from itertools import pairwise
 from spacy.tokens import Doc
 from spacy.util import is_in_jupyter
 
-from ..annotations.senses import Annotation, Sense
+from ..annotations.senses import Annotation
 from ..annotations.store import doc_senses
 from ..inventory.lexicon import definitions_hint
 from .trees import draw_trees
 
 DOUBTFUL = 0.6
-_N_RUNNERS_UP, _LEAST_RUNNER_UP = 2, 0.15
+_N_RUNNERS_UP, _LEAST_RUNNER_UP = 2, 0.2
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _HEAD = """<!DOCTYPE html>
 <html><head><meta charset="utf-8"><meta name="viewport" content="width=device-width">
@@ -123,24 +123,18 @@ def _marked(text: str, senses: list[Annotation]) -> Iterator[str]:
 
 
 def _cards(senses: list[Annotation], numbers: dict[str, int]) -> str:
-    """The senses that are new to the page, each annotation's senses, and each mark's annotation."""
-    new = []
-
-    def scored(sense: Sense) -> list[int]:
-        if sense.key not in numbers:
-            numbers[sense.key] = len(numbers)
-            new.append([sense.key, sense.lemma, sense.name, sense.cefr or "", sense.meaning])
-        return [numbers[sense.key], round(100 * sense.score)]
-
-    rows = [
-        [
-            n
-            for s in (sense, *sense.alternatives[:_N_RUNNERS_UP])
-            if s is sense or s.score >= _LEAST_RUNNER_UP
-            for n in scored(s)
-        ]
-        for sense in senses
-    ]
+    """What the script needs, in columns, which compress best. A sense is described only once."""
+    new, shown, scores = [], [], []
+    for sense in senses:
+        others = [s for s in sense.alternatives[:_N_RUNNERS_UP] if s.score >= _LEAST_RUNNER_UP]
+        scores.append([round(100 * s.score) for s in (sense, *others)])
+        for own in (sense, *others):
+            shown.append(numbers.get(own.key, -1))  # -1 is the next new one
+            if own.key not in numbers:
+                numbers[own.key] = len(numbers)
+                is_plain = own is sense and own.name.partition(".")[0] == own.lemma
+                lemma = "" if is_plain else own.lemma  # the mark's title tells it
+                new.append([lemma, own.cefr or "", own.meaning])
     steps = [i - before for (_, before), (_, i) in pairwise([(None, 0), *_places(senses)])]
-    data = json.dumps([new, rows, steps], separators=(",", ":"))
+    data = json.dumps([shown, scores, steps, *zip(*new, strict=True)], separators=(",", ":"))
     return base64.b64encode(gzip.compress(data.encode(), mtime=0)).decode()

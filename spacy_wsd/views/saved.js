@@ -8,21 +8,25 @@ async function unpack(packed) {
 async function enliven(root) {
   const senses = [], texts = [...root.querySelectorAll(".wsd-text")];
   for (const text of texts) {
-    const [added, rows, steps] = await unpack(text.dataset.cards);
-    for (const [key, lemma, name, cefr, meaning] of added) senses.push({ key, lemma, name, cefr, meaning });
+    const [shown, scores, steps, lemmas = [], levels, meanings] = await unpack(text.dataset.cards);
+    let next = senses.length, at = 0;
+    lemmas.forEach((lemma, i) => senses.push({ lemma, name: "", cefr: levels[i], meaning: meanings[i] }));
+    const rows = scores.map((own) => own.flatMap((score) => [shown[at++] < 0 ? next++ : shown[at - 1], score]));
     const parts = rows.map(() => []);
     let i = 0;
     [...text.children].forEach((word, mark) => {
       i += steps[mark];
       Object.assign(word, { row: rows[i], parts: parts[i], tabIndex: parts[i].length ? -1 : 0 });
       parts[i].push(word);
+      const sense = Object.assign(senses[rows[i][0]], { name: word.title });
+      sense.lemma ||= word.title.split(".")[0];
       word.removeAttribute("title");
     });
   }
   attachCard(root, ({ row }) => {
     const best = senses[row[0]], others = [];
     for (let i = 2; i < row.length; i += 2) others.push(otherSense("div", senses[row[i]], row[i + 1] / 100));
-    return [...describe(best, `${row[1]}%`), make("p", {}, make("small", {}, best.key)), ...others];
+    return [...describe(best, `${row[1]}%`), ...others];
   }, { hover: true });
 
   const found = make("small", { role: "status" });

@@ -75,7 +75,7 @@ def main(
     if name != "bundled":
         return _package(nlp, output, name, version)
     if (output / "cfg").exists():
-        old = spacy.blank(nlp.lang)
+        old = spacy.blank("en")
         former: Any = old.add_pipe(
             "wsd_tagger", config={"model": srsly.read_json(output / "model.json")}
         )

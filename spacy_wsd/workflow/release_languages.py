@@ -15,7 +15,7 @@ from ..pipeline.multilingual import dump_trained, shared_synsets
 from ..training.calibration import calibrate
 from .release import development_scores
 
-_PROTOTYPE_WEIGHTS = (0.0, 0.25, 0.5, 0.75, 1.0)
+_PROTOTYPE_WEIGHTS = (0.0, 0.4, 0.8)
 
 
 def main(model: Path, train: Path, dev: Path, output: Path) -> None:

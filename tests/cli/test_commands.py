@@ -93,7 +93,7 @@ def test_wordnet_commands(cli, inventory, tiny_bert, tmp_path):
         (["tag", "--text", "a", "--format", "pdf"], "--format"),
         (["tag", "--text", "a\udce9"], "not valid Unicode"),
         (["tag", "--text", "a", "--model", "absent"], "Can't load 'absent'"),
-        (["tag", "--text", "a", "--model", "blank:de"], "language is 'de'"),
+        (["tag", "--text", "a", "--model", "blank:de"], "spacy-wsd install de"),
         (["score", GOLD, "absent.txt"], "absent.txt"),
         (["score", GOLD, "other.txt"], "No id"),
         (["convert", "plain.jsonl", "--output", "a.spacy"], "no gold senses"),

@@ -177,7 +177,7 @@ def test_it_can_be_fine_tuned():
 @pytest.mark.parametrize(
     ("action", "message"),
     [
-        (lambda: spacy.blank("de").add_pipe("wsd_tagger"), "language is 'de'"),
+        (lambda: spacy.blank("de").add_pipe("wsd_tagger"), "spacy-wsd install de"),
         (lambda: tagger(threshold=80), "from 0 to 1"),
         (lambda: tagger(top_k=0), "at least 1"),
         (lambda: tagger(model={"sense_width": 64})("bank"), "not trained"),

@@ -99,8 +99,10 @@ def test_a_compact_model_agrees_and_still_trains(folder, tmp_path):
     corrected = parse("The [bank|bank%1:17:01::] lent money for a saw.")
     optimizer = nlp.create_optimizer()
     optimizer.learn_rate = 1.0 if isinstance(optimizer, Adadelta) else 0.01
-    for _ in range(100):
+    for step in range(100):
         nlp.update(parsed_examples(nlp, [corrected]), sgd=optimizer)
+        if step % 5 == 4 and keys(nlp(corrected.text))[:1] == gold_keys(corrected):
+            break
     assert keys(nlp(corrected.text))[0] == ("bank", "bank%1:17:01::")
 
 

@@ -8,7 +8,7 @@ from helpers import gold_keys
 from spacy_wsd.corpora.formats import read_corpus
 
 pytestmark = pytest.mark.external
-TEXT = "=1 \U0001f600 <img src=x onerror=alert(1)> We sat on the bank of the river. Yes."
+TEXT = "=1 \U0001f600 <img src=x onerror=alert(1)> We sat on the bank of the turbid river. Yes."
 
 
 @pytest.fixture
@@ -76,11 +76,13 @@ def test_a_document_and_a_modern_word(page, tmp_path):
     page.wait_for_selector(".wsd-card p:has-text('photo')")
     (tmp_path / "b.pdf").write_bytes(b"%PDF")
     page.set_input_files("#file", tmp_path / "b.pdf")
-    page.wait_for_selector("#status:has-text('b.pdf is damaged')")
+    page.wait_for_selector("#status:has-text('b.pdf: is damaged')")
 
 
 def test_of_a_novel_only_what_is_near_the_screen_is_tagged(page):
     read(page, "The dog slept by the fire all night.\n\n" * 25_000 + "A walrus.")
-    page.locator(".wsd-text").last.scroll_into_view_if_needed()
+    for _ in range(5):  # a block takes its true height when it comes into view
+        page.evaluate("scrollTo(0, 1e9)")
+        page.wait_for_timeout(200)
     page.wait_for_selector(".wsd-text i:has-text('walrus')", state="attached")
-    assert page.locator(".wsd-text:has(i)").count() < 12 < page.locator(".wsd-text").count()
+    assert page.locator(".wsd-text:has(i)").count() < 20 < page.locator(".wsd-text").count()

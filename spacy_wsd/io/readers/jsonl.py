@@ -17,7 +17,7 @@ from .source import MAX_UNPACKED, SURROGATE, Source
 
 
 def read(source: Source) -> Iterator[Item | Problem]:
-    lines, start = source.lines(MAX_UNPACKED), []
+    lines, start = source.lines(MAX_UNPACKED), list[str]()
     while sum(map(bool, map(str.strip, start))) < 2 and (line := next(lines, "")):
         start.append(line)
     if not source.part and _is_one_value("".join(start)):

@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import IO, Any, cast
 
 import openpyxl
 
@@ -17,7 +17,7 @@ from .source import Source
 def read(source: Source) -> Iterator[Item | Problem]:
     with warnings.catch_warnings(action="ignore"):  # of styles, which we don't read
         book = openpyxl.load_workbook(
-            source.archive().fp, read_only=True, data_only=True, keep_links=False
+            cast(IO[bytes], source.archive().fp), read_only=True, data_only=True, keep_links=False
         )
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # some programs store too small a size

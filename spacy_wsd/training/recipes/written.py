@@ -91,12 +91,8 @@ def tune_on_written(
                     known.append(gold is not None)
                     numbers.append(i)
         windows = read_windows(reader.encoder.splitter, docs, parts.window)
-        return (
-            windows,
-            offsets[-1],
-            to_tensors(inventory, rows, reader.device),
-            *(torch.tensor(x, device=reader.device) for x in (known, numbers)),
-        )
+        has_gold, owners = (torch.tensor(x, device=reader.device) for x in (known, numbers))
+        return windows, offsets[-1], to_tensors(inventory, rows, reader.device), has_gold, owners
 
     def loss(batch: tuple[list[Record], list[Record], list[Record]]) -> dict[str, Tensor]:
         lines, others, passages = batch
