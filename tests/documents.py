@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 
 PARAGRAPHS = [
     "The shepherd led his cattle over the meadow.",
-    "Thunder shook the caf\xe9 at midnight.",
+    "A storm shook the caf\xe9 at midnight.",
 ]
 
 

@@ -55,7 +55,7 @@ def shared_synsets(bundled: Tagger, inventory: Inventory, prototype_weight: floa
     if bundled.evidence is None:
         return vectors
     (senses,) = (bundled.evidence.rows != NO_ROW).nonzero().unbind(1)
-    synsets = torch.as_tensor(inventory.sense_synsets).long()[senses]
+    synsets = torch.tensor(inventory.sense_synsets).long()[senses]
     prototypes = bundled.evidence.vectors(bundled.evidence.rows[senses])
     means = normalize(torch.zeros_like(vectors).index_add(0, synsets, prototypes), dim=1)
     return normalize(vectors + prototype_weight * means, dim=1)

@@ -18,6 +18,7 @@ from ..inventory.facts.tables import stands_apart
 from .clean_doc import CleanDoc
 from .english import NOUN, OBJECT_ENDS, TITLES, VERB
 from .lemmas import START, LemmaIndex, Prefix
+from .morphology import ENGLISH
 from .spelling import HYPHENS, Case, Join, case_of, join_of
 from .target import Candidates, Reading, Target, make_candidates
 
@@ -60,7 +61,8 @@ class TargetFinder:
         hyphens = {i for i, text in enumerate(texts) if text in HYPHENS}
         targets = []
         for i, word in enumerate(words):
-            if word.candidates is not None:
+            is_article = texts[i] == "a" or (texts[i], i) == ("A", 0)
+            if word.candidates is not None and not (is_article and self._is_before_word(texts, i)):
                 is_noun = word.is_marked_noun and not (i and self._may_be_first_name(texts[i - 1]))
                 targets.append(Target((i,), word.candidates, word.join, not is_noun))
             longer = [*self._closed_up(doc, texts, i)] if i + 1 in hyphens else []
@@ -109,6 +111,10 @@ class TargetFinder:
         return target._replace(
             is_content=(not is_common or case_of(text) == Case.UPPER) and not is_titled
         )
+
+    def _is_before_word(self, texts: list[str], i: int) -> bool:
+        """In English, where it makes "a" the article, and no letter or vitamin."""
+        return self.index.morphology is ENGLISH and "".join(texts[i + 1 : i + 2]).isalpha()
 
     def _may_be_first_name(self, text: str) -> bool:
         return text.istitle() and text.lower() not in self.index.morphology.stop_words

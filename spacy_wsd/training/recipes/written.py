@@ -13,7 +13,7 @@ import torch
 from spacy.language import Language
 from spacy.util import minibatch
 from torch import Tensor
-from torch.nn.functional import cross_entropy, normalize
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
 from ...architectures.tagger.builder import to_tensors
 from ...architectures.tagger.network import Tagger, gold_table, log_loss
@@ -36,6 +36,7 @@ _PASSAGE_WORDS = 70
 _SENSES_TOGETHER = 3
 _PRIOR_FLOOR = 0.02
 _PROTOTYPE_SCALE = 10.0
+_PHRASE_WEIGHT = 10  # against single words, which far outnumber them
 _OLD_ANSWER = 0.7  # of the target for a SemCor word; gold has the rest
 
 
@@ -66,12 +67,17 @@ def tune_on_written(
     sections: Sequence[Section],
     semcor: Sequence[Record],
     recipe: Recipe,
+    original: SenseTagger | None = None,
 ) -> None:
-    """The synsets' vectors stay as they are, so the definition encoder still fits them."""
+    """The synsets' vectors stay as they are, so the definition encoder still fits them.
+
+    `original` has the answers to keep, if `tagger` has been tuned already.
+    """
     parts = tagger_parts(tagger.warm_up().model, "Tuning on the written corpus")
     finder, inventory, random = tagger.finder, tagger.inventory, Random(recipe.seed)
     reader = _Reader(parts.encoder.module, parts.network)
-    before = deepcopy(reader).eval()
+    former = tagger_parts((original or tagger).warm_up().model, "Tuning on the written corpus")
+    before = deepcopy(_Reader(former.encoder.module, former.network)).eval()
     priors = _priors(inventory, sections)
     # The corpus shows all senses equally often. This leaves the model its prior.
     boosts = torch.as_tensor(
@@ -79,31 +85,39 @@ def tune_on_written(
     )
 
     def read(
-        records: Sequence[Record], *, all_words: bool = False
+        records: Sequence[Record], *, are_written: bool = False
     ) -> tuple[list[Window], int, TargetTensors, Tensor, Tensor]:
         docs = [nlp.make_doc(record.text) for record in records]
         offsets, rows, known, numbers = np.cumsum([0, *map(len, docs)]).tolist(), [], [], []
         for i, (doc, record) in enumerate(zip(docs, records, strict=True)):
             for target, gold in zip(*align_gold(finder, doc, record, GoldReport()), strict=True):
-                if gold is not None or all_words:
-                    nothing = np.zeros(len(target.candidates.senses), dtype=bool)
-                    rows.append((offsets[i], target, nothing if gold is None else gold))
-                    known.append(gold is not None)
-                    numbers.append(i)
+                # A writer marks one word even in "[prime] minister", which refutes no phrase.
+                may_be_meant = are_written and record.instances and len(target.tokens) > 1
+                nothing = np.zeros(len(target.candidates.senses), dtype=bool)
+                rows.append((offsets[i], target, nothing if gold is None else gold))
+                known.append(gold is not None and bool(gold.any() or not may_be_meant))
+                numbers.append(i)
         windows = read_windows(reader.encoder.splitter, docs, parts.window)
         has_gold, owners = (torch.tensor(x, device=reader.device) for x in (known, numbers))
         return windows, offsets[-1], to_tensors(inventory, rows, reader.device), has_gold, owners
 
     def loss(batch: tuple[list[Record], list[Record], list[Record]]) -> dict[str, Tensor]:
         lines, others, passages = batch
-        windows, n_tokens, targets, _, numbers = read([*lines, *others])
+        windows, n_tokens, targets, known, numbers = read([*lines, *others], are_written=True)
         logits = reader.network.score(reader.encoder(windows, n_tokens), targets)
         boost = boosts.to(reader.device)[targets.senses] * (numbers < len(lines))[targets.owners]
         scores = logits.table.index_put((targets.owners, targets.positions), boost, accumulate=True)
-        losses = {"written": log_loss(scores, gold_table(scores, targets)).mean()}
+        losses = {"written": log_loss(scores, gold_table(scores, targets))[known].mean()}
+        with torch.no_grad():
+            old = before.network.score(before.encoder(windows, n_tokens), targets)
+        # Unmarked words and phrases keep their old probability of having a sense.
+        odds = [t[:, :-1].logsumexp(dim=1) - t[:, -1] for t in (logits.table, old.table)]
+        changes = binary_cross_entropy_with_logits(odds[0], odds[1].sigmoid(), reduction="none")
+        weights = ~known * targets.optional * (1 + _PHRASE_WEIGHT * (targets.joins > 0))
+        losses["unmarked"] = (weights * changes).sum() / weights.sum().clamp_min(1)
         losses["prototypes"] = recipe.prototype_weight * _prototype_loss(logits.contexts, targets)
 
-        windows, n_tokens, targets, known, _ = read(passages, all_words=True)
+        windows, n_tokens, targets, known, _ = read(passages)
         with torch.no_grad():
             old = before.network.score(before.encoder(windows, n_tokens), targets)
         new = reader.network.score(reader.encoder(windows, n_tokens), targets)
