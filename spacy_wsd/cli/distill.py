@@ -8,8 +8,8 @@ import typer
 from ..files.messages import say
 from ..pipeline.loading import load_pipeline
 from ..training.recipes.distillation import student
-from ..training.recipes.distillation.lessons import text_files
 from ..training.recipes.distillation.student import Recipe
+from ..training.recipes.distillation.texts import text_files
 from .common import GpuOption
 
 

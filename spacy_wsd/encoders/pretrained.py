@@ -39,7 +39,7 @@ def build_transformer(config: dict[str, Any]) -> Any:
     from transformers import AutoConfig, AutoModel
 
     # In bfloat16 on a CPU, fused attention has a backward pass that doubles a step's time.
-    is_plain = has_bfloat16(torch.device("cpu")) and not torch.cuda.is_available()
+    is_plain = not torch.cuda.is_available() and has_bfloat16(torch.device("cpu"))
     attention = "eager" if is_plain else None
     transformer = AutoModel.from_config(
         AutoConfig.for_model(**config), attn_implementation=attention

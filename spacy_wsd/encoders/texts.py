@@ -11,7 +11,7 @@ from ..nn.precision import mixed_precision
 
 PADDING = -1
 
-_LENGTH_STEP = 8  # glosses are padded to a multiple of this, or to the longest
+_LENGTH_STEP = {"cpu": 8, "cuda": 64}  # glosses are padded to a multiple of this, or to the longest
 
 _GLOSSES_AT_ONCE = {"cpu": 64, "cuda": 2048}
 
@@ -27,7 +27,7 @@ def embed_pieces(
 ) -> Tensor:
     """The direction of the mean last state of each row of `pieces`, which end in `PADDING`."""
     lengths = (pieces != PADDING).sum(dim=1)
-    classes, order = ((lengths - 1) // _LENGTH_STEP).sort(stable=True)
+    classes, order = ((lengths - 1) // _LENGTH_STEP.get(pieces.device.type, 8)).sort(stable=True)
     sizes = classes.unique_consecutive(return_counts=True)[1].tolist()
     parts = []
     at_once = _GLOSSES_AT_ONCE.get(pieces.device.type, 64)

@@ -1,7 +1,10 @@
 """The model inside the package, and the config that it belongs to."""
 
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+import spacy
 import srsly
 from spacy.util import registry
 from torch import Tensor
@@ -44,16 +47,17 @@ def configure_bundled_tagger() -> Callable[[Inventory], Tagger]:
     return _bundled_tagger
 
 
-def configure_bundled_synsets() -> Callable[[Inventory], Tensor]:
-    """The bundled model's vector for each synset, for `synsets`."""
-    return _bundled_synsets
+def configure_bundled_synsets(teacher: str | None = None) -> Callable[[Inventory], Tensor]:
+    """The bundled model's vector for each synset, for `synsets`, or those of its `teacher`."""
+    return partial(_bundled_synsets, teacher)
 
 
-def _bundled_synsets(inventory: Inventory) -> Tensor:
-    model = empty_model()
-    if load_folder(model, FOLDER).inventory.wn_ids != inventory.wn_ids:
+def _bundled_synsets(teacher: str | None, inventory: Inventory) -> Tensor:
+    tagger: Any = spacy.load(teacher).pipeline[-1][1] if teacher else None
+    model = tagger.model if tagger else empty_model()
+    if (tagger or load_folder(model, FOLDER)).inventory.wn_ids != inventory.wn_ids:
         raise WsdError(f"The bundled vectors are of WordNet 3.0, not of {inventory.lexicon}.")
-    return network_of(model).synsets.table.weight.detach()
+    return network_of(model).compact().synsets.table.weight.detach()
 
 
 def _bundled_encoder() -> Packed:

@@ -22,12 +22,12 @@ _folder: ContextVar[Path | None] = ContextVar("folder", default=None)
 
 
 @contextmanager
-def resumable_stages(parent: Path, digest: str) -> Iterator[None]:
+def resumable_stages(parent: Path, digest: str) -> Iterator[Path]:
     """Stages inside the block keep checkpoints until it succeeds. `digest` names their inputs."""
     folder = parent / f".stages-{digest}"
     token = _folder.set(folder)
     try:
-        yield
+        yield folder
     finally:
         _folder.reset(token)
     shutil.rmtree(folder, ignore_errors=True)
@@ -60,11 +60,12 @@ def run_stage(
 
 
 class _ModuleCheckpoints:
-    """One file, with the weights that learn and their optimizer's state."""
+    """One file, with all that training can change, and the optimizer's state."""
 
     def __init__(self, shim: ModuleShim, path: Path | None) -> None:
         self._shim, self._path, self._saved_at = shim, path, time.monotonic()
-        self._weights = {k: v.data for k, v in shim.module.named_parameters() if v.requires_grad}
+        frozen = {k for k, v in shim.module.named_parameters() if not v.requires_grad}
+        self._weights = {k: v for k, v in shim.module.state_dict().items() if k not in frozen}
 
     def resume(self, optimizer: Optimizer) -> int:
         if self._path is None or not self._path.exists():

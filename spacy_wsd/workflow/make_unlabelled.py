@@ -1,4 +1,4 @@
-"""Gather unlabelled text for distillation: one document per line, and none from a test set."""
+"""Gather unlabelled text for distillation: one document per line, and none from a held-out set."""
 
 import html
 import math
@@ -8,10 +8,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import accumulate, chain, islice
 from pathlib import Path
+from random import Random
 
+from ..corpora import drills
 from ..corpora.detokenize import TextBuilder
+from ..corpora.formats import read_corpus
 from ..corpora.masc import read_labels
 from ..corpora.overlap import runs, runs_of_xml, words_of
+from ..corpora.reader import corpus_files
+from ..corpora.written import read_sections
 from ..files.messages import progress
 from ..files.staging import staged
 from ..inventory.bundled import bundled_inventory
@@ -22,8 +27,8 @@ TEST_SETS = ("ALL.data.xml", "eng-coarse-all-words.xml")
 SENTENCES_PER_LINE = 12
 # Verse and early modern English teach little about today's senses.
 OLD_BOOKS = re.compile("bible|blake|milton|shakespeare|whitman")
-# The most words to take from a source. The others have modern running text, and are kept whole.
-QUOTAS = {"framenet": 1_700_000, "books": 200_000, "definitions": 300_000}
+# The most words to take from a source. The others have modern prose, and are kept whole.
+QUOTAS = {"books": 700_000, "definitions": 600_000}
 RARITY = 0.35  # one more use of a word is worth its frequency to minus this power
 
 
@@ -81,6 +86,17 @@ def definitions(assets: Path) -> Iterator[str]:
         yield lead + (synset.definition() or "")
 
 
+def written(assets: Path) -> Iterator[str]:
+    """The written corpus's lines, whose other words have no labels, and queries made of them."""
+    sections, random = list(read_sections(assets / "written")), Random(0)
+    lines = [line for senses in drills.by_lemma(sections) for own in senses for line in own]
+    yield from (drills.keywords(line, random) for line in lines[::5])
+    lines += drills.lone_words(sections, len(lines) // 5, random)
+    lines += drills.joined_lines(sections, len(lines) // 10, random)
+    hard = drills.hard_lines(sections)
+    yield from (drills.vary(line, random).text for line in lines + 3 * hard)
+
+
 def most_instructive(lines: list[str], n_words: int, finder: TargetFinder) -> list[str]:
     """The lines that are densest in ambiguous words, above all in the less common ones."""
     inventory, index, worth = finder.inventory, finder.index, {}
@@ -93,12 +109,15 @@ def most_instructive(lines: list[str], n_words: int, finder: TargetFinder) -> li
     return [line for line, total in zip(ranked, totals, strict=True) if total <= n_words]
 
 
-def main(assets: Path, output: Path) -> None:
+def main(assets: Path, dev: Path, output: Path) -> None:
     forbidden = runs_of_xml(assets / name for name in TEST_SETS)
+    held_out = (record for file in corpus_files(dev) for record in read_corpus(file))
+    forbidden |= {run for record in held_out for run in runs(record.text)}
     finder = TargetFinder(bundled_inventory())
-    for source in (framenet, masc, speeches, books, definitions):
+    for source in (framenet, masc, speeches, books, definitions, written):
         found = progress(source(assets), source.__name__, unit=" lines")
-        lines = dict.fromkeys(" ".join(line.split()) for line in found if len(line.split()) > 3)
+        least = 1 if source is written else 4
+        lines = dict.fromkeys(" ".join(x.split()) for x in found if len(x.split()) >= least)
         kept = [line for line in lines if forbidden.isdisjoint(runs(line))]
         n_overlaps = len(lines) - len(kept)
         if source.__name__ in QUOTAS:

@@ -1,4 +1,4 @@
-"""Ship a pipeline: compact it, learn definitions, calibrate, add evidence, score and package."""
+"""Ship a pipeline: compact it, learn definitions, calibrate, score and package."""
 
 import tempfile
 from pathlib import Path
@@ -14,7 +14,7 @@ from ..architectures.tagger.parts import is_tagger
 from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
 from ..corpora.records import Record
-from ..corpora.written import read_sections, written_files
+from ..corpora.written import read_sections
 from ..encoders.piece_encoder import window_of
 from ..errors import WsdError
 from ..evaluation.answers import collect_answers
@@ -27,7 +27,7 @@ from ..pipeline.storage import notices
 from ..training.calibration import calibrate
 from ..training.recipes.definitions import STEPS, add_definition_encoder
 from ..training.recipes.mixing import fit_mix
-from ..training.recipes.prototypes import add_prototypes
+from ..training.recipes.prototypes import embed_modern
 
 
 def main(
@@ -35,10 +35,9 @@ def main(
     model: Path,
     output: Path,
     dev: Path = Path("corpus/dev"),
-    teacher: Annotated[str | None, typer.Option(help="Start from its gloss encoder.")] = None,
+    teacher: Annotated[Path | None, typer.Option(help="Start from its gloss encoder.")] = None,
     steps: Annotated[int, typer.Option(help="For the definition encoder; 0 for none.")] = STEPS,
-    written: Annotated[Path | None, typer.Option(help="Add its shares and prototypes.")] = None,
-    semcor: Path = Path("corpus/train/semcor.spacy"),
+    written: Annotated[Path | None, typer.Option(help="The corpus of its evidence.")] = None,
     version: str = "0.1.0",
     gpu_id: int = -1,
 ) -> None:
@@ -53,22 +52,23 @@ def main(
         and steps
         and not tagger.reads_definitions
     ):
-        source = load_pipeline(teacher, gpu_id)[1] if teacher else None
+        source = load_pipeline(str(teacher), gpu_id)[1] if teacher else None
         add_definition_encoder(
             tagger, config["tok2vec"]["name"], model.parent, teacher=source, steps=steps
         )
-    files = corpus_files(dev) if dev.exists() or written else []
-    corpora = {file.stem: list(read_corpus(file)) for file in files}
+    corpora = read_development(dev) if dev.exists() or written else {}
     if is_tagger(tagger.model) and corpora:
         calibrate(nlp, tagger, corpora.values())
-    record: dict[str, Any] = {"tuning": nlp.meta.get("wsd_tuning"), "development": digest_of(files)}
+    record: dict[str, Any] = {
+        "teacher": spacy.util.load_meta(teacher / "meta.json").get("wsd_teaching")
+        if teacher
+        else None,
+        "distillation": nlp.meta.get("wsd_distillation"),
+        "development": digest_of(corpus_files(dev) if corpora else []),
+    }
     if written:
-        cache = model.parent / "contexts"
-        add_prototypes(nlp, tagger, list(read_sections(written)), list(read_corpus(semcor)), cache)
-        record |= {
-            "written": digest_of(written_files(written)),
-            "mix": fit_mix(nlp, tagger, corpora.values()),
-        }
+        embed_modern(tagger, read_sections(written))
+        record["mix"] = fit_mix(nlp, tagger, corpora.values())
     record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")
     nlp.meta["wsd_release"] = record
@@ -86,6 +86,10 @@ def main(
             )
     _bundle(tagger, config, output)
     srsly.write_json(output / "release.json", record)
+
+
+def read_development(dev: Path) -> dict[str, list[Record]]:
+    return {file.stem: list(read_corpus(file)) for file in corpus_files(dev)}
 
 
 def development_scores(

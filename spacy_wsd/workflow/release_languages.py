@@ -5,7 +5,6 @@ from pathlib import Path
 import srsly
 
 from ..bridge.model import network_of
-from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
 from ..errors import WsdError
 from ..files.messages import say
@@ -13,7 +12,7 @@ from ..files.staging import digest_of, staged
 from ..pipeline.loading import load_pipeline
 from ..pipeline.multilingual import dump_trained, shared_synsets
 from ..training.calibration import calibrate
-from .release import development_scores
+from .release import development_scores, read_development
 
 _PROTOTYPE_WEIGHTS = (0.0, 0.4, 0.8)
 
@@ -23,7 +22,7 @@ def main(model: Path, train: Path, dev: Path, output: Path) -> None:
     bundled = load_pipeline(None)[1].warm_up()
     nlp, tagger = load_pipeline(str(model))
     tagger.compact()
-    corpora = {file.stem: list(read_corpus(file)) for file in corpus_files(dev)}
+    corpora = read_development(dev)
 
     def scores_with(weight: float) -> dict[str, float]:
         table = shared_synsets(network_of(bundled.model), bundled.inventory, weight)

@@ -1,4 +1,5 @@
 import io
+from functools import partial
 
 import pytest
 import spacy
@@ -10,7 +11,8 @@ from spacy.training.loop import train
 from spacy_wsd import WsdError
 from spacy_wsd.bridge.model import network_of
 from spacy_wsd.encoders.piece_encoder import window_of
-from spacy_wsd.workflow import release, tune_written
+from spacy_wsd.files.staging import digest_of
+from spacy_wsd.workflow import release, teach
 
 
 def test_a_bundled_model_runs_at_the_window_it_was_trained_with(load_small, prepared, tmp_path):
@@ -44,24 +46,31 @@ They called [Bank] off.
 
 
 def test_from_the_written_corpus_to_a_release_that_only_a_better_one_replaces(
-    load_small, prepared, tmp_path
+    load_small, prepared, tiny_bert, cli, tmp_path, monkeypatch
 ):
-    _, folder = train(init_nlp(load_small("tagger")), tmp_path, stdout=io.StringIO())
+    load_small("accurate").to_disk(config := tmp_path / "accurate.cfg")
     (written := tmp_path / "written.txt").write_text(WRITTEN)
-    semcor, tuned, output = prepared / "train.spacy", tmp_path / "tuned", tmp_path / "bundled"
-    tune_written.main(str(folder), written, semcor, tuned, steps=3)
-    encoders = [(path / "wsd_tagger" / "encoder").read_bytes() for path in (folder, tuned)]
-    assert encoders[0] != encoders[1]
-    release.main("bundled", tuned, output, semcor, steps=1, written=written, semcor=semcor)
+    semcor, teacher, output = prepared / "train.spacy", tmp_path / "teacher", tmp_path / "bundled"
+    monkeypatch.setattr(teach, "Recipe", partial(teach.Recipe, encoder_rate=3e-3, head_rate=1e-2))
+    teach.main(config, written, semcor, teacher, first_steps=20, steps=60, n_process=1)
+    options = ["--dev", semcor, "--encoder", tiny_bert, "--steps", 100, "--learn-rate", 0.01]
+    assert (
+        cli("distill", teacher, semcor, "-o", tmp_path / "student", *options, "--n-process", 1)[0]
+        == 0
+    )
+    student = tmp_path / "student" / "model-best"
+    release.main("bundled", student, output, semcor, teacher, steps=1, written=written)
     record = srsly.read_json(output / "release.json")
-    assert record["tuning"]["recipe"]["steps"] == 3
-    assert record["written"] == record["tuning"]["inputs"]["written"]
+    assert record["teacher"]["recipe"]["steps"] == 60
+    assert record["teacher"]["written"] == digest_of([written])
+    assert record["distillation"]["texts"] == digest_of([semcor])
     nlp = spacy.blank("en")
     config = {"model": srsly.read_json(output / "model.json")}
     evidence = network_of(
         nlp.add_pipe("wsd_tagger", config=config).from_disk(output).model
     ).evidence
     assert evidence.shares[:, 0].tolist() == [45, 45, 100, 10]
+    assert evidence.modern_synsets.norm(dim=1).tolist() == pytest.approx([1], abs=0.01)
     assert keys(nlp(TEXTS[1])) == gold_keys(RECORDS[1])
 
     weights = (output / "network").read_bytes()

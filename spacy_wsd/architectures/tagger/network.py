@@ -177,16 +177,14 @@ class Tagger(Network):
         self, vectors: Tensor, features: Sequence[TargetTensors], contrast: float = 0.0
     ) -> dict[str, Tensor]:
         """`contrast` weighs a loss that sets the right synset against all the batch's."""
-        sense_loss = supersense_loss = contrast_loss = vectors.new_zeros(())
+        sense_loss = kind_loss = contrast_loss = vectors.new_zeros(())
         for part in features:
-            _, supersense_scores, contexts, synsets, rows = logits = self.score(vectors, part)
+            _, _, contexts, synsets, rows = logits = self.score(vectors, part)
             scores = self.final_scores(logits, part)
             gold = gold_table(scores, part)
             has_sense = ~gold[:, -1]
             sense_loss = sense_loss + log_loss(scores, gold).sum()
-            gold = torch.zeros_like(supersense_scores, dtype=torch.bool)
-            gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
-            supersense_loss = supersense_loss + log_loss(supersense_scores, gold)[has_sense].sum()
+            kind_loss = kind_loss + supersense_loss(logits, part).sum()
             if contrast:
                 cosines = _COSINE_SCALE * contexts @ synsets.T
                 gold = torch.zeros_like(cosines, dtype=torch.bool)
@@ -195,7 +193,7 @@ class Tagger(Network):
         n_targets = sum(len(part.joins) for part in features)
         return {
             "sense": sense_loss / n_targets,
-            "supersense": _SUPERSENSE_LOSS_WEIGHT * supersense_loss / n_targets,
+            "supersense": kind_loss / n_targets,
             "contrast": contrast * contrast_loss / n_targets,
         }
 
@@ -248,6 +246,14 @@ def gold_table(scores: Tensor, part: TargetTensors) -> Tensor:
     gold[part.owners, part.positions] = part.accepted
     gold[:, -1] = ~gold.any(dim=1)
     return gold
+
+
+def supersense_loss(logits: Logits, part: TargetTensors) -> Tensor:
+    """For each target, weighted, and 0 if it has no sense."""
+    gold = torch.zeros_like(logits.supersenses, dtype=torch.bool)
+    gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
+    losses = log_loss(logits.supersenses, gold).masked_fill(~gold.any(dim=1), 0)
+    return _SUPERSENSE_LOSS_WEIGHT * losses
 
 
 def log_loss(scores: Tensor, gold: Tensor) -> Tensor:

@@ -56,6 +56,7 @@ class GlossedSynsets(nn.Module):
         self.from_own = nn.Linear(2 * own_width, width, bias=False)
         self.refine = nn.Sequential(nn.Linear(width, width), nn.GELU(), nn.Linear(width, width))
         self.tuned = TunedGlosses(n_synsets, **tuned) if tuned else None
+        self._read_anew: Tensor | None = None
 
     @torch.no_grad()
     def start_from(self, glosses: Tensor, neighbours: Tensor) -> Tensor:
@@ -76,16 +77,24 @@ class GlossedSynsets(nn.Module):
         return basis
 
     @contextmanager
-    def tuning(self) -> Iterator[None]:
+    def tuning(self, *, is_live: bool = True) -> Iterator[None]:
         """Inside, the gloss encoder learns. Then it reads every gloss, and those vectors stay."""
         assert self.tuned is not None
         self.tuned.set_learning(True)
+        self.tuned.is_live = is_live
         yield
         self.tuned.set_learning(False)
         synsets = torch.arange(len(self.glosses), device=self.glosses.device)
         with torch.no_grad():
             for part in progress(synsets.split(8192), "Reading tuned glosses"):
                 self.glosses[part] = self.tuned.eval()(part, fast=True).half()
+
+    @contextmanager
+    def reading(self, synsets: Tensor) -> Iterator[None]:
+        """Inside, these glosses are read anew, and the others keep the vectors they last had."""
+        self._read_anew = synsets
+        yield
+        self._read_anew = None
 
     def forward(self, synsets: Tensor) -> Tensor:
         neighbours = self.neighbours[synsets].long()
@@ -99,6 +108,10 @@ class GlossedSynsets(nn.Module):
 
         tuned = self.tuned
         own = tuned(synsets) if tuned and tuned.is_live else self.glosses[synsets].float()
+        if tuned and self._read_anew is not None and len(self._read_anew):
+            (places,) = torch.isin(synsets, self._read_anew).nonzero().unbind(1)
+            own = own.index_put((places,), fresh := tuned(synsets[places]))
+            self.glosses[synsets[places]] = fresh.detach().half()
         glosses = with_neighbours(own, self.glosses[near].float())
         # Scaled up, since a synset's own row gets few updates to grow in.
         learned = 16 * with_neighbours(self.own(synsets), self.own(near))

@@ -1,14 +1,13 @@
 """Giving a tagger the written corpus's shares, and a prototype of each sense's contexts."""
 
-import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
+from spacy.tokens import Doc
 from spacy.training import minibatch_by_words
 from thinc.api import xp2torch
 from torch import Tensor
@@ -17,19 +16,20 @@ from ...architectures.tagger.builder import target_tensors
 from ...architectures.tagger.evidence import NO_ROW, Evidence, pack
 from ...architectures.tagger.parts import tagger_parts
 from ...bridge.model import network_of
-from ...corpora.docs import with_given_targets
+from ...corpora.docs import tokenize_around
 from ...corpora.records import Record
 from ...corpora.written import Section, WrittenSense, to_record
-from ...files.messages import progress
 from ...files.staging import staged
 from ...inventory import Inventory
 from ...inventory.gloss import Gloss
 from ...pipeline.component import SenseTagger
 from ...targets.english import Inflection
-from ...targets.target import TokenIndex
+from ...targets.finder import TargetFinder
+from ...targets.target import Gold, Target, TokenIndex
+from .lessons import Preparer, prepare_lessons
 
 _CHARACTERS_AT_ONCE = 20_000
-_MOST_SEMCOR_USES = 5  # SemCor's mean weighs as many written examples as it has uses, up to this
+_MOST_REAL_USES = 5  # a sense's annotated uses together weigh at most as many written ones
 _MIX = {
     "logit": 0.3,
     "share": 1.0,
@@ -40,6 +40,24 @@ _MIX = {
 }
 
 
+class _GivenPreparer(Preparer):
+    """The targets are the instances, whether or not the inventory has their words."""
+
+    def read(self, passage: Record) -> tuple[Doc, list[Target], list[Gold]]:
+        doc, targets = _read_given(self.nlp, self.finder, passage)
+        return doc, targets, [None] * len(targets)
+
+
+def _read_given(nlp: Language, finder: TargetFinder, record: Record) -> tuple[Doc, list[Target]]:
+    doc = tokenize_around(nlp, record.text, [r for item in record.instances for r in item.ranges])
+    index = TokenIndex(doc)
+    # A context doesn't depend on the candidates, so any entry will do.
+    entry = [(0, Inflection.NONE)]
+    return doc, [
+        finder.make_target(doc, index.overlapping(i.ranges), entry) for i in record.instances
+    ]
+
+
 @torch.no_grad()
 def contexts_of(nlp: Language, tagger: SenseTagger, records: Iterable[Record]) -> Tensor:
     """The context vector of each instance, in order."""
@@ -48,14 +66,9 @@ def contexts_of(nlp: Language, tagger: SenseTagger, records: Iterable[Record]) -
     for batch in minibatch_by_words(records, _CHARACTERS_AT_ONCE, get_length=lambda r: len(r.text)):
         docs, rows, offset = [], [], 0
         for record in batch:
-            docs.append(doc := with_given_targets(nlp, record))
-            index = TokenIndex(doc)
-            for item in record.instances:
-                # A context doesn't depend on the candidates, so any entry will do.
-                target = tagger.finder.make_target(
-                    doc, index.overlapping(item.ranges), [(0, Inflection.NONE)]
-                )
-                rows.append((offset, target, None))
+            doc, targets = _read_given(nlp, tagger.finder, record)
+            docs.append(doc)
+            rows += [(offset, target, None) for target in targets]
             offset += len(doc)
         vectors = torch.cat([xp2torch(array) for array in encoder.predict(docs)])
         tensors = target_tensors(tagger.inventory, rows, network.device)
@@ -63,62 +76,55 @@ def contexts_of(nlp: Language, tagger: SenseTagger, records: Iterable[Record]) -
     return torch.cat(parts)
 
 
+@torch.no_grad()
+def _stored_contexts(
+    tagger: SenseTagger, records: Sequence[Record], cache: Path, n_process: int
+) -> Tensor:
+    """The same for a whole corpus. A rerun reads only what `cache` lacks."""
+    _, network, shim, window = tagger_parts(tagger.model, "Prototypes")
+    batches = list(
+        minibatch_by_words(records, 3 * _CHARACTERS_AT_ONCE, get_length=lambda r: len(r.text))
+    )
+    paths = [cache / f"contexts-{i}.safetensors" for i in range(len(batches))]
+    n_done = sum(path.exists() for path in paths)
+    preparer = _GivenPreparer(
+        tagger.finder, [(shim.module.splitter, window)], shim.device.type == "cuda"
+    )
+    lessons = prepare_lessons(preparer, batches[n_done:], n_process, "Reading contexts")
+    for path, stored in zip(paths[n_done:], lessons, strict=True):
+        lesson = stored.to(shim.device)
+        vectors = shim.module.encode(lesson.grids[0], lesson.n_tokens, low_precision=True)
+        with staged(path) as partial:
+            save_file({"contexts": network.score(vectors, lesson.targets).contexts.half()}, partial)
+    return torch.cat([load_file(path)["contexts"] for path in paths]).float()
+
+
 def add_prototypes(
-    nlp: Language,
     tagger: SenseTagger,
     sections: Sequence[Section],
-    semcor: Sequence[Record],
+    annotated: Sequence[Record],
     cache: Path,
+    n_process: int,
 ) -> None:
-    """Each file's vectors wait in `cache`, so a rerun reads only what is new."""
     inventory, network = tagger.inventory, tagger_parts(tagger.model, "Prototypes").network
-    model = hashlib.sha256(tagger.model.get_ref("tok2vec").to_bytes())
-    model.update(network.project.weight.detach().cpu().numpy().tobytes())
-
-    def sums(groups: Iterable[list[Record]], title: str) -> dict[str, tuple[Tensor, int]]:
-        found: dict[str, tuple[Tensor, int]] = {}
-        for records in progress(list(groups), title):
-            digest = model.copy()
-            digest.update(
-                repr([(r.text, [i.ranges for i in r.instances]) for r in records]).encode()
-            )
-            if not (path := cache / f"{digest.hexdigest()[:24]}.safetensors").exists():
-                with staged(path) as partial:
-                    save_file({"contexts": contexts_of(nlp, tagger, records).half()}, partial)
-            items = (item for record in records for item in record.instances)
-            for item, vector in zip(items, load_file(path)["contexts"].float(), strict=True):
-                for key in item.keys:
-                    total, count = found.get(key, (0, 0))
-                    found[key] = total + vector, count + 1
-        return found
-
-    files = (
-        [
-            to_record(section, line, s.key)
-            for section in group
-            for s in section.senses
-            for line in s.lines
-        ]
-        for _, group in groupby(sections, lambda section: section.path)
-    )
-    written, real = (
-        sums(files, "Reading examples"),
-        sums(([record] for record in semcor), "Reading SemCor"),
-    )
-    senses = [
-        (section, sense) for section in sections for sense in section.senses if sense.key in written
-    ]
+    senses = [(section, sense) for section in sections for sense in section.senses if sense.lines]
     known = [pair for pair in senses if pair[1].key in inventory.sense_ids]
     modern = [pair for pair in senses if pair[1].definition]
-    vectors = []
-    for _, sense in known + modern:
-        total, count = real.get(sense.key, (0, 1))
-        vectors.append(written[sense.key][0] + total * min(_MOST_SEMCOR_USES / count, 1))
+    lines = [to_record(x, line, sense.key) for x, sense in known + modern for line in sense.lines]
+    records = lines + [record for record in annotated if record.instances]
+    contexts = _stored_contexts(tagger, records, cache, n_process)
+    rows = {sense.key: i for i, (_, sense) in enumerate(known + modern)}
+    items = enumerate(item for record in records for item in record.instances)
+    uses, owners = torch.tensor([(i, rows[k]) for i, x in items for k in x.keys if k in rows]).T
+    is_real = uses >= len(lines)
+    damping = (_MOST_REAL_USES / owners[is_real].bincount(minlength=len(rows))).clamp_max(1)
+    weighted = contexts[uses] * damping[owners].where(is_real, 1).unsqueeze(1)
+    vectors = contexts.new_zeros(len(rows), contexts.shape[1]).index_add(0, owners, weighted)
     keys = [sense.key for _, sense in modern]
     evidence = network.add_evidence(
         n_senses=len(inventory.keys), n_rows=len(vectors), modern=keys, mix=dict(_MIX)
     )
-    evidence.prototypes.copy_(pack(torch.stack(vectors)))
+    evidence.prototypes.copy_(pack(vectors))
     evidence.shares.copy_(
         torch.tensor([(sense.share, section.share) for section, sense in known + modern])
     )
@@ -126,12 +132,19 @@ def add_prototypes(
         torch.arange(len(known)).int().to(network.device)
     )
     _place_rivals(evidence, inventory, known, modern)
-    if modern:
-        texts = [
-            Gloss("", sense.definition or "").text([section.lemma.replace("_", " ")])
-            for section, sense in modern
-        ]
-        evidence.modern_synsets.copy_(tagger.embed_definitions(texts))
+
+
+def embed_modern(tagger: SenseTagger, sections: Iterable[Section]) -> None:
+    """Give the meanings that WordNet lacks their synset vectors, by the definition encoder."""
+    network = network_of(tagger.model)
+    texts = {
+        sense.key: Gloss("", sense.definition).text([section.lemma.replace("_", " ")])
+        for section in sections
+        for sense in section.senses
+        if sense.definition
+    }
+    if keys := network.spec["evidence"]["modern"]:
+        network.evidence.modern_synsets.copy_(tagger.embed_definitions([texts[k] for k in keys]))
 
 
 Pairs = Sequence[tuple[Section, WrittenSense]]

@@ -8,7 +8,7 @@ from torch import Tensor
 from ....architectures.tagger.network import Tagger, gold_table, log_loss
 from ....encoders.pieces import PieceTransformer
 from ....nn.base import IMPOSSIBLE
-from .lessons import Lesson
+from ..lessons import Lesson
 
 _TEMPERATURE = 2.0
 _CONTEXT_WEIGHT = 3.0
@@ -27,7 +27,7 @@ class Labels(NamedTuple):
 
 @torch.no_grad()
 def label(encoder: PieceTransformer, tagger: Tagger, lesson: Lesson) -> Labels:
-    vectors = encoder.encode(lesson.teacher_grids, lesson.n_tokens, low_precision=True)
+    vectors = encoder.encode(lesson.grids[0], lesson.n_tokens, low_precision=True)
     scores, supersenses, contexts, *_ = tagger.score(vectors, lesson.targets)
     table = scores.log_softmax(dim=1).clamp_min(-1e4)
     candidates = table[lesson.targets.owners, lesson.targets.positions]
@@ -42,7 +42,7 @@ def student_losses(
     Those say where a word stands to every synset, not only to its own candidates.
     """
     targets = lesson.targets
-    vectors = encoder.encode(lesson.student_grids, lesson.n_tokens, low_precision=True)
+    vectors = encoder.encode(lesson.grids[1], lesson.n_tokens, low_precision=True)
     scores, supersenses, contexts, *_ = tagger.score(vectors, targets)
     taught = torch.full_like(scores, IMPOSSIBLE)
     taught[targets.owners, targets.positions] = labels.candidates.float()
@@ -50,12 +50,14 @@ def student_losses(
     has_sense = 1 - labels.no_sense.float().exp()
     distances = 1 - (contexts * labels.contexts).sum(dim=1)
     gold = log_loss(scores, gold_table(scores, targets))
+    # Gold would undo what the shares have made of the teacher's prior.
+    gold_weight = _GOLD_WEIGHT if tagger.evidence is None else 0
     return {
         "senses": _divergence(scores, taught).mean(),
         "contexts": _CONTEXT_WEIGHT * (has_sense * distances).mean(),
         "supersenses": _SUPERSENSE_WEIGHT
         * (has_sense * _divergence(supersenses, labels.supersenses.float())).mean(),
-        "gold": _GOLD_WEIGHT * (lesson.known * gold).mean(),
+        "gold": gold_weight * (lesson.known * gold).mean(),
     }
 
 

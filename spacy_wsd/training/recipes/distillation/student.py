@@ -2,7 +2,8 @@
 
 import hashlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from copy import deepcopy
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from random import Random
 from typing import Any, cast
@@ -19,7 +20,7 @@ from ....bridge.model import network_of
 from ....bridge.shim import module_shims
 from ....corpora.reader import create_reader
 from ....errors import WsdError
-from ....files.messages import progress
+from ....files.staging import digest_of
 from ....inventory import Inventory
 from ....nn.dropout import set_dropout
 from ....nn.precision import mixed_precision
@@ -27,13 +28,14 @@ from ....pipeline.component import SenseTagger
 from ...checkpoints import PipelineCheckpoints, RunFolder
 from ...loop import adam, backward, fit
 from ...stages import held_still
-from .lessons import Lesson, Preparer, prepare_lessons, widen
+from ..lessons import Lesson, Preparer, prepare_lessons
 from .objective import Labels, label, student_losses
+from .texts import read_batches
 
 _N_CHECKPOINTS = 5
 _LESSONS_PER_STEP = 2
 _GOLD_REPEATS = 2  # of a lesson that has gold, in each round of all the lessons
-_HEAD_RATE_FACTOR = 4.0
+_HEAD_RATE_FACTOR, _WORD_RATE_FACTOR = 4.0, 0.4
 
 
 @dataclass(frozen=True)
@@ -56,7 +58,7 @@ def distill(
     start: SenseTagger | None = None,
     n_process: int = 1,
 ) -> Path:
-    """Train a student with the teacher's synset vectors, and return the best one's folder.
+    """Train a student with the teacher's synsets and evidence, and return the best one's folder.
 
     start: a tagger over the recipe's encoder, whose other weights the student begins with.
     """
@@ -72,23 +74,18 @@ def distill(
             nlp = spacy.load(run.checkpoint(step))
         else:
             nlp = new_student(teacher.inventory, network, dev, recipe, start)
-        ours = _parts(_tagger(nlp)).encoder
-        preparer = Preparer(
-            teacher.finder,
-            (theirs.encoder.module.splitter, theirs.window),
-            (ours.module.splitter, recipe.window),
-            on_gpu=ours.device.type == "cuda",
-        )
-        options = {"n_process": n_process, "seed": recipe.seed}
-        n_words = recipe.batch_words // _LESSONS_PER_STEP
-        lessons = prepare_lessons(preparer, files, n_words=n_words, **options)
+            nlp.meta["wsd_distillation"] = {"texts": digest_of(files), "recipe": asdict(recipe)}
+        ours = _parts(_tagger(nlp))
+        readers = [(p.encoder.module.splitter, p.window) for p in (theirs, ours)]
+        device = ours.encoder.device
+        preparer = Preparer(teacher.finder, readers, on_gpu=device.type == "cuda")
+        batches = read_batches(files, recipe.batch_words // _LESSONS_PER_STEP, Random(recipe.seed))
+        lessons, labels = [], []
+        for lesson in prepare_lessons(preparer, batches, n_process, "Asking the teacher"):
+            lessons.append(lesson.to(device, wide=False))
+            labels.append(label(theirs.encoder.module, network, lessons[-1].to(device)))
         if not lessons:
             raise WsdError("The texts have no word that could have a sense.")
-        lessons = [lesson.to(ours.device) for lesson in lessons]
-        labels = [
-            label(theirs.encoder.module, network, lesson.to(ours.device, widen))
-            for lesson in progress(lessons, "Asking the teacher")
-        ]
         teach(nlp, lessons, labels, dev, run, recipe)
     return run.best_model
 
@@ -123,6 +120,10 @@ def new_student(
             ) from error
     ours.synsets.load_state_dict(theirs.synsets.state_dict())
     ours.ranks.data.copy_(theirs.ranks)
+    if theirs.evidence is not None:
+        ours.spec["temperature"] = theirs.spec["temperature"]
+        evidence = ours.add_evidence(**deepcopy(theirs.spec["evidence"]))
+        evidence.load_state_dict(theirs.evidence.state_dict())
     return nlp
 
 
@@ -137,15 +138,17 @@ def teach(
     _, tagger, encoder, _ = _parts(_tagger(nlp))
     shims = module_shims(_tagger(nlp).model)
     for shim in shims:
-        shim.rates = {"": 1.0 if shim is encoder else _HEAD_RATE_FACTOR}
-    set_dropout(encoder.module, 0.0)  # it sees most texts only once or twice
+        shim.rates = {"": _HEAD_RATE_FACTOR}
+    encoder.rates = {"transformer.embeddings.word_embeddings.": _WORD_RATE_FACTOR, "": 1.0}
+    encoder.module.transformer.get_input_embeddings().requires_grad_(True)
+    set_dropout(encoder.module, 0.0)  # a teacher's answers are hard to overfit
     examples = list(create_reader(dev, given_targets=True)(nlp))
 
     def learn(chosen: list[int]) -> dict[str, float]:
         for shim in shims:
             shim.set_training(True)
         with mixed_precision(encoder.device, enabled=True):
-            taught = ((lessons[i].to(encoder.device, widen), labels[i]) for i in chosen)
+            taught = ((lessons[i].to(encoder.device), labels[i]) for i in chosen)
             parts = [student_losses(encoder.module, tagger, *pair) for pair in taught]
         return backward({k: torch.stack([part[k] for part in parts]).mean() for k in parts[0]})
 
