@@ -1,6 +1,7 @@
 """Every component on a GPU. Each run gets a process, since choosing a GPU can't be undone."""
 
 import json
+import os
 import subprocess
 import sys
 
@@ -12,7 +13,10 @@ pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="needs a GPU and the `g
 
 
 def run(*args):
-    result = subprocess.run([sys.executable, "-m", *map(str, args)], capture_output=True, text=True)
+    env = os.environ | {"USE_HUB_KERNELS": "0"}  # a `transformer` component would download them
+    result = subprocess.run(
+        [sys.executable, "-m", *map(str, args)], capture_output=True, text=True, env=env
+    )
     assert result.returncode == 0, result.stdout[-1500:] + result.stderr[-2500:]
     return result.stdout
 

@@ -15,7 +15,10 @@ def load_pretrained(name: str, revision: str = "main") -> tuple[Any, Any]:
     from transformers import AutoModel, AutoTokenizer
 
     try:
-        model = AutoModel.from_pretrained(name, revision=revision, dtype=torch.float32)
+        # On a GPU, kernels would be code that is downloaded at first use.
+        model = AutoModel.from_pretrained(
+            name, revision=revision, dtype=torch.float32, use_kernels=False
+        )
         return model, AutoTokenizer.from_pretrained(name, revision=revision)
     except (OSError, ValueError) as error:
         raise WsdError(

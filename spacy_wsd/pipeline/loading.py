@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import cast
 
 import spacy
+import torch
 from spacy.language import Language
 
 from ..errors import WsdError
@@ -23,6 +24,8 @@ def use_gpu(gpu_id: int) -> None:
             raise WsdError(
                 f"{error}. A GPU needs CUDA's torch and this package's `gpu` extra."
             ) from error
+        # cuDNN compiles its attention for each shape of batch, and ours hardly repeat.
+        torch.backends.cuda.enable_cudnn_sdp(False)
 
 
 def load_pipeline(

@@ -1,11 +1,14 @@
 """Text turned into tensors once, in many processes, so that training need not wait for Python."""
 
 import multiprocessing
+import pickle
+import tempfile
 import zlib
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -103,9 +106,13 @@ def prepare_lessons(
     if n_process == 1:
         yield from filter(None, map(preparer, progress(batches, title)))
         return
-    context = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(n_process, context, _start_worker, (preparer,)) as pool:
-        yield from filter(None, progress(pool.map(_prepare, batches), title, total=len(batches)))
+    with tempfile.TemporaryDirectory() as folder:
+        # As an argument it would fill a pipe, and workers would start one after another.
+        (path := Path(folder, "preparer")).write_bytes(pickle.dumps(preparer))
+        context = multiprocessing.get_context("spawn")
+        with ProcessPoolExecutor(n_process, context, _start_worker, (path,)) as pool:
+            lessons = pool.map(_prepare, batches)
+            yield from filter(None, progress(lessons, title, total=len(batches)))
 
 
 def by_length(passages: Sequence[Record], n_words: int) -> list[list[Record]]:
@@ -124,10 +131,10 @@ def by_length(passages: Sequence[Record], n_words: int) -> list[list[Record]]:
 _preparer: Preparer
 
 
-def _start_worker(preparer: Preparer) -> None:
+def _start_worker(path: Path) -> None:
     global _preparer
     torch.set_num_threads(1)
-    _preparer = preparer
+    _preparer = pickle.loads(path.read_bytes())
 
 
 def _prepare(passages: Sequence[Record]) -> Lesson | None:
