@@ -141,15 +141,17 @@ def _init(blueprint: Blueprint, model: SenseModel, X: Batch, Y: Census) -> None:
 def _forward(model: SenseModel, batch: Batch, is_train: bool) -> tuple[Any, Callable[..., Any]]:
     encoder, network = model.layers
     vectors, backprop_encoder = encoder(list(batch.docs), is_train)
-    for doc_vectors, targets in zip(vectors, batch.targets, strict=True):
-        if targets and not doc_vectors.any():
+    lengths = [len(doc) for doc in batch.docs]
+    filled = [array for array, length in zip(vectors, lengths, strict=True) if length]
+    flat = filled[0] if len(filled) == 1 else model.ops.xp.concatenate(filled)
+    # One question for the whole batch, since each waits for the GPU.
+    has_vector = split_rows(model.ops.to_numpy(flat.any(axis=1)), lengths)
+    for found, targets in zip(has_vector, batch.targets, strict=True):
+        if targets and not found.any():
             raise WsdError(
                 "The encoder returned only zeros. If it listens to a tok2vec or transformer "
                 "component, put that component earlier in the pipeline and leave it enabled."
             )
-    lengths = [len(doc) for doc in batch.docs]
-    filled = [array for array, length in zip(vectors, lengths, strict=True) if length]
-    flat = filled[0] if len(filled) == 1 else model.ops.xp.concatenate(filled)
     output, backprop_network = network((flat, batch), is_train)
 
     def backprop(_: Any = None) -> None:

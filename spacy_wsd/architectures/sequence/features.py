@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from spacy.tokens import Doc
 
 from ...bridge.model import Batch
 from ...inventory import POS_TAGS, Inventory
+from ...nn.transfer import to_ids
 from ...targets.spelling import Join
 from ...targets.target import Gold, Target
 from ...targets.windows import windows
@@ -145,9 +147,8 @@ def _to_tensors(
     owners = np.repeat(np.arange(len(tokens)), list(map(len, step_groups)))[groups]
     is_target = senses[group_starts] != WORD
     pos = inventory.entry_pos[inventory.sense_entries[senses]]
-
-    def ids(values: object) -> torch.Tensor:
-        return torch.as_tensor(np.asarray(values, dtype=np.int64), device=device)
+    positions = np.arange(len(senses)) - np.searchsorted(owners, owners)
+    ids = partial(to_ids, device=device)
 
     gold = None
     if has_gold:
@@ -163,12 +164,13 @@ def _to_tensors(
         tokens=ids(tokens),
         words=ids(words),
         owners=ids(owners),
-        positions=ids(np.arange(len(senses)) - np.searchsorted(owners, owners)),
+        positions=ids(positions),
         senses=ids(senses),
         kinds=ids(np.where(senses == WORD, 0, 1 + pos * len(Join) + np.array(joins)[groups])),
         covers=ids(np.array(covers)[groups]),
         targets=ids((is_target.cumsum() - 1)[groups]),
         candidates=ids(np.arange(len(senses)) - group_starts[groups]),
         n_targets=int(is_target.sum()),
+        most_answers=int(positions.max()) + 1,
         gold=gold,
     )

@@ -121,7 +121,7 @@ class OutputLayer(nn.Module):
         with mixed_precision(states.device, enabled=self.training):
             others = queries @ self.table.weight.T
         others = others.float().index_put_(
-            (steps.owners, answers.rows), scores.new_tensor(IMPOSSIBLE)
+            (steps.owners, answers.rows), scores.new_full((), IMPOSSIBLE)
         )
         return torch.cat([steps.table(scores.squeeze(1), IMPOSSIBLE), others], dim=1)
 
@@ -137,7 +137,7 @@ class OutputLayer(nn.Module):
         accepted = steps.table(gold.accepted, False)
         right = scores[:, : accepted.shape[1]].masked_fill(~accepted, IMPOSSIBLE)
         by_step = scores.logsumexp(dim=1) - right.logsumexp(dim=1)
-        return {"sense": by_step[accepted.any(dim=1)].sum()} | {
+        return {"sense": by_step.where(accepted.any(dim=1), 0.0).sum()} | {
             task: cross_entropy(
                 head(states), getattr(gold, task), ignore_index=UNKNOWN, reduction="sum"
             )

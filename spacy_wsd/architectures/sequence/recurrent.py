@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ...nn.precision import mixed_precision
+from ...nn.transfer import to_ids
 
 _MIN_GROUP = 32  # sentences; an LSTM is slow on fewer
 _MIN_FILL = 0.7  # of the longest sentence in a group
@@ -23,9 +24,9 @@ class Layout:
     def __init__(self, lengths: Sequence[int], device: torch.device) -> None:
         sizes = np.array(lengths)
         starts = sizes.cumsum() - sizes
-        self.lengths = torch.as_tensor(sizes, device=device)
-        self.starts = torch.as_tensor(starts, device=device)
-        self.sentences = torch.repeat_interleave(self.lengths)  # [n] the sentence of each row
+        self.lengths = to_ids(sizes, device)
+        self.starts = to_ids(starts, device)
+        self.sentences = to_ids(np.arange(len(sizes)).repeat(sizes), device)  # [n] each row's
         groups: list[list[int]] = [[]]
         for i in np.argsort(-sizes, kind="stable").tolist():
             if len(groups[-1]) >= _MIN_GROUP and sizes[i] < _MIN_FILL * sizes[groups[-1][0]]:
@@ -40,8 +41,8 @@ class Layout:
                 (real,) = (times <= last).ravel().nonzero()
                 places[grid.ravel()[real]] = offset + real
                 offset += grid.size
-                grids.append(torch.as_tensor(grid, device=device))
-            self._readings[backward] = grids, torch.as_tensor(places, device=device)
+                grids.append(to_ids(grid, device))
+            self._readings[backward] = grids, to_ids(places, device)
 
     def run(self, lstm: nn.LSTM, inputs: Tensor, *, backward: bool = False) -> Tensor:
         """The outputs of a one-way LSTM that reads each sentence on its own."""

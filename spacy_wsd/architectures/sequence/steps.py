@@ -35,11 +35,12 @@ class Steps(NamedTuple):
     targets: Tensor  # [n_answers] the target, counted from 0 in these steps
     candidates: Tensor  # [n_answers] the place among that target's candidates
     n_targets: int
+    most_answers: int  # of any one step
     gold: StepGold | None
 
     def table(self, values: Tensor, fill: float) -> Tensor:
         """Lay one value per answer out as `[n_steps, most answers]`."""
-        table = values.new_full((len(self.tokens), int(self.positions.max()) + 1), fill)
+        table = values.new_full((len(self.tokens), self.most_answers), fill)
         return table.index_put((self.owners, self.positions), values)
 
     def decide(self, chosen: Tensor, probabilities: Tensor) -> Decisions:
