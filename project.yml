@@ -105,6 +105,7 @@ workflows:
   release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts, by-counts, sample, multilingual-fit, bundle-languages]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, sample, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
+  bilingual: [check-assets, inventory, corpus, lexicons, aligned-vectors, bilingual-languages]
 
 commands:
   - name: check-assets
@@ -295,3 +296,17 @@ commands:
     script:
       - python -m spacy_wsd train configs/blstm.cfg --output training/multilingual-blstm --paths.train corpus/train/semcor.spacy --paths.dev corpus/dev --paths.vectors ${vars.vectors} --components.wsd_tagger.multilingual true --gpu-id ${vars.gpu}
       - python -m spacy_wsd.workflow build_languages training/multilingual-blstm omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german}
+
+  - name: aligned-vectors
+    help: Turn the vectors of it_core_news_md and its three siblings into en_core_web_lg's space
+    script:
+      - python -m spacy_wsd.workflow align_vectors it_core_news_md omw-it:2.0 corpus/aligned/it
+      - python -m spacy_wsd.workflow align_vectors fr_core_news_md omw-fr:2.0 corpus/aligned/fr
+      - python -m spacy_wsd.workflow align_vectors es_core_news_md omw-es:1.4 corpus/aligned/es
+      - python -m spacy_wsd.workflow align_vectors de_core_news_md ${vars.german} corpus/aligned/de
+
+  - name: bilingual-languages
+    help: Train the BLSTM over the English vectors, and build four pipelines with the aligned ones
+    script:
+      - python -m spacy_wsd train configs/blstm.cfg --output training/bilingual --paths.train corpus/train/semcor.spacy --paths.dev corpus/dev --components.wsd_tagger.multilingual true --gpu-id ${vars.gpu}
+      - python -m spacy_wsd.workflow build_languages training/bilingual omw-it:2.0 omw-fr:2.0 omw-es:1.4 ${vars.german} --vectors corpus/aligned

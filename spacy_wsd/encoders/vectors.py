@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.util import is_package
+from spacy.util import is_package, load_model
+from spacy.vocab import Vocab
 from thinc.api import Model
 from thinc.types import Floats2d
 
@@ -50,9 +51,23 @@ def require_vectors(name: str | None) -> Callable[[Language], Language]:
 
 
 def _require_vectors(name: str | None, nlp: Language) -> Language:
-    if name is not None and not is_package(name) and not Path(name).exists():
+    if name is not None:
+        _check_installed(name)
+    return nlp
+
+
+def load_vectors(name: str) -> Vocab:
+    """The vocabulary of an installed pipeline or a folder, with a table of word vectors."""
+    _check_installed(name)
+    vocab = load_model(name, config={"nlp.pipeline": [], "nlp.disabled": []}).vocab
+    if not vocab.vectors.key2row:
+        raise WsdError(f"'{name}' has no table of word vectors. Try a pipeline such as *_md.")
+    return vocab
+
+
+def _check_installed(name: str) -> None:
+    if not is_package(name) and not Path(name).exists():
         raise WsdError(
             f"The word vectors '{name}' are neither an installed pipeline nor a folder. "
             f"Run `python -m spacy download {name}`."
         )
-    return nlp

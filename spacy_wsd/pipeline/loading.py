@@ -7,6 +7,7 @@ from typing import cast
 import spacy
 from spacy.language import Language
 
+from ..encoders.vectors import load_vectors
 from ..errors import WsdError
 from ..files.messages import say
 from ..files.staging import staged
@@ -76,9 +77,14 @@ def build_pipeline(
     glossary: Path | None = None,
     glossary_only: bool = False,
     modern: bool = False,
+    *,
+    vectors: str | None = None,
 ) -> SenseTagger:
+    """`vectors` replace the model's word vectors, and must lie in the same space."""
     language = language_of(lexicon) if lexicon else None
     nlp, tagger = load_pipeline(model)
+    if vectors:
+        _replace_vectors(nlp, vectors)
     if lexicon and language and language != nlp.lang:
         nlp, tagger = _in_language(nlp, tagger, language, lexicon)
     change_senses(tagger, lexicon, glossary, glossary_only, modern)
@@ -86,6 +92,18 @@ def build_pipeline(
     with staged(output) as partial:
         nlp.to_disk(partial)
     return tagger
+
+
+def _replace_vectors(nlp: Language, name: str) -> None:
+    vocab = load_vectors(name)
+    if vocab.vectors_length != nlp.vocab.vectors_length:
+        raise WsdError(
+            f"The vectors of {name} are {vocab.vectors_length} wide, and the model's are "
+            f"{nlp.vocab.vectors_length}. Align them with those that it was trained on."
+        )
+    for string in vocab.strings:
+        nlp.vocab.strings.add(string)
+    nlp.vocab.vectors = vocab.vectors
 
 
 def _in_language(
