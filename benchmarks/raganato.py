@@ -2,9 +2,10 @@
 
 import json
 from bisect import bisect_right
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import pairwise
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated, Any, NamedTuple
 
 import common
@@ -22,6 +23,7 @@ from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
 from spacy_wsd.corpora.records import Record
 from spacy_wsd.evaluation.scores import paired_p_value, score
+from spacy_wsd.files.text import read_lines
 from spacy_wsd.inventory import POS_TAGS
 
 TRAIN = CORPUS / "train" / "semcor.spacy"
@@ -34,6 +36,7 @@ class Row(NamedTuple):
     against: str = "first-sense"  # the row that differs from this one in one thing
     table_1: str = ""  # published
     table_2: str = ""
+    train: Path = TRAIN
 
 
 PLAIN = {"attention": False, "outputs.lex_loss": False}
@@ -59,8 +62,9 @@ ROWS = {
         "63.1 70.1 68.5 66.5 69.2 70.1 55.2 75.1 84.4 68.6", "81.6"),
 }
 # fmt: on
-# These run only by name, and want a GPU.
+# These run only by name. All but the first want a GPU.
 EXTRA_ROWS = {
+    "blstm-att-lex-pos-written": Row("blstm", POS, "blstm-att-lex-pos", train=CORPUS / "sample"),
     "blstm-att-lex-full": Row("blstm", FULL, "blstm-att-lex"),
     "blstm-paper": Row("blstm_paper", {}, "blstm-att-lex"),
     "seq2seq-paper": Row("seq2seq_paper", {}, "seq2seq-att-lex"),
@@ -75,35 +79,48 @@ def run(
     results: Path = ROOT / "training" / "raganato" / "results",
     vectors: str = "en_core_web_lg",
     max_epochs: int = 0,
+    max_steps: int = 0,
+    eval_frequency: int = 0,
     gpu_id: int = -1,
 ) -> None:
     """Train and tag each row that has no results yet."""
     rows = ROWS | EXTRA_ROWS
     if unknown := set(names or ()) - rows.keys():
         raise typer.BadParameter(f"{', '.join(unknown)}: the rows are {', '.join(rows)}.")
+    limits = {"max_epochs": max_epochs, "max_steps": max_steps, "eval_frequency": eval_frequency}
     for name in names or ROWS:
         if (results / f"{name}.json").exists():
             continue
         row, folder = rows[name], ROOT / "training" / "raganato" / name
-        pipe = "wsd_tagger" if name.startswith("blstm") else "wsd_seq2seq"
-        overrides = {f"components.{pipe}.model.{key}": v for key, v in row.settings.items()}
-        dev = CORPUS / "dev" / ("semeval2007.spacy" if name.endswith("paper") else "")
-        overrides |= {"paths.train": TRAIN, "paths.dev": dev, "paths.vectors": vectors}
-        overrides |= {"training.max_epochs": max_epochs} if max_epochs else {}
+        overrides = overrides_of(row) | {"paths.vectors": vectors}
+        overrides |= {f"training.{key}": value for key, value in limits.items() if value}
         figures = common.train(f"{row.config}.cfg", overrides, folder, gpu_id)
         nlp = common.load(folder / "model-best", gpu_id)
-        for corpus, records in read_tests().items():
-            answers = common.answer(nlp, records, results / f"{corpus}.{name}.key.txt.gz")
-            first_sense = format_keys(answers.first_sense)
-            common.write_lines(results / f"{corpus}.first-sense.key.txt.gz", first_sense)
-        records = without_dev(common.read_all())
-        if pipe == "wsd_tagger":
-            figures["in_top_ten"] = share_in_top_ten(nlp, records)
+        tag_tests(nlp, name, results)
         if gpu_id < 0:
-            texts = [record.text for record in records[:6]]
+            texts = [record.text for record in without_dev(common.read_all())[:6]]
             for key, pipeline in {"words_per_s": nlp, "sm": spacy.load("en_core_web_sm")}.items():
                 figures[key] = common.words_per_cpu_second(pipeline, texts)
         common.write_json(results / f"{name}.json", figures)
+
+
+def overrides_of(row: Row) -> dict[str, Any]:
+    pipe = "wsd_tagger" if row.config.startswith("blstm") else "wsd_seq2seq"
+    dev = CORPUS / "dev" / ("semeval2007.spacy" if row.config.endswith("paper") else "")
+    overrides = {f"components.{pipe}.model.{key}": v for key, v in row.settings.items()}
+    return overrides | {"paths.train": row.train, "paths.dev": dev}
+
+
+def tag_tests(nlp: Language, name: str, results: Path) -> None:
+    """Store a row's answers and, for a BLSTM, their ranks among all its outputs."""
+    tests = read_tests()
+    for corpus, records in tests.items():
+        answers = common.answer(nlp, records, results / f"{corpus}.{name}.key.txt.gz")
+        first_sense = format_keys(answers.first_sense)
+        common.write_lines(results / f"{corpus}.first-sense.key.txt.gz", first_sense)
+    if nlp.has_pipe("wsd_tagger"):
+        ranks = output_ranks(nlp, without_dev(tests["ALL"]))
+        common.write_lines(results / f"ALL.{name}.ranks.txt.gz", (f"{rank}\n" for rank in ranks))
 
 
 def read_tests() -> dict[str, list[Record]]:
@@ -115,8 +132,8 @@ def without_dev(records: list[Record]) -> list[Record]:
 
 
 @torch.no_grad()
-def share_in_top_ten(nlp: Language, records: list[Record]) -> float:
-    """How often, back-off aside, the best candidate is among the ten likeliest outputs."""
+def output_ranks(nlp: Language, records: list[Record]) -> list[int]:
+    """For each instance, back-off aside, how many outputs are likelier than its best candidate."""
     tagger: Any = nlp.get_pipe("wsd_tagger")
     network, ranks = network_of(tagger.model), []
     for record in records:
@@ -127,7 +144,7 @@ def share_in_top_ten(nlp: Language, records: list[Record]) -> float:
         batch = Batch(tagger.finder, [doc], [targets])
         for steps in make_steps(batch, network.device, copy_unannotated=False):
             ranks += network.output_ranks(vectors, steps).tolist()
-    return 100 * sum(rank < 10 for rank in ranks) / len(ranks)
+    return ranks
 
 
 @app.command()
@@ -136,6 +153,9 @@ def rescore(results: Annotated[Path, typer.Argument()] = ANSWERS / "raganato") -
     tests = read_tests()
     rows = {k: row for k, row in (ROWS | EXTRA_ROWS).items() if (results / f"{k}.json").exists()}
     figures = {name: json.loads((results / f"{name}.json").read_text()) for name in rows}
+    for name, found in figures.items():
+        if (path := results / f"ALL.{name}.ranks.txt.gz").exists():
+            found["in_top_ten"] = 100 * fmean(int(rank) < 10 for rank in read_lines(path))
     fine, coarse = (
         {k: read_keys(results / f"{corpus}.{k}.key.txt.gz") for k in [*rows, "first-sense"]}
         for corpus in tests
@@ -172,6 +192,20 @@ def rescore(results: Annotated[Path, typer.Argument()] = ANSWERS / "raganato") -
         keys = ("hardware", "steps", "minutes", "peak_gb")
         table.append([name, *(found.get(key, "") for key in keys), speed])
     print_table("Cost, with speed as a multiple of en_core_web_sm's", table)
+    for name in rows:
+        if (path := results / f"dev.{name}.key.txt.gz").exists():
+            print_curve(name, read_keys(path), figures[name]["losses"])
+
+
+def print_curve(name: str, answers: Keys, losses: dict[str, float]) -> None:
+    """`answers` are those of every evaluation, with ids such as 150:d000.s000.t000."""
+    gold = gold_of(read_corpus(ASSETS / "semeval2007.data.xml"))
+    by_step: dict[str, Keys] = defaultdict(dict)
+    for item, keys in answers.items():
+        step, _, instance = item.partition(":")
+        by_step[step][instance] = keys
+    table = [[step, losses.get(step, ""), score(gold, keys).f1] for step, keys in by_step.items()]
+    print_table(f"Learning curve of {name}", [["Step", "Loss per word", "SE07"], *table])
 
 
 def analyse(
