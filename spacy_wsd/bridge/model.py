@@ -145,7 +145,7 @@ def _forward(model: SenseModel, batch: Batch, is_train: bool) -> tuple[Any, Call
     filled = [array for array, length in zip(vectors, lengths, strict=True) if length]
     flat = filled[0] if len(filled) == 1 else model.ops.xp.concatenate(filled)
     # One question for the whole batch, since each waits for the GPU.
-    has_vector = split_rows(model.ops.to_numpy(flat.any(axis=1)), lengths)
+    has_vector = split_rows(xp2torch(flat).any(dim=1).cpu().numpy(), lengths)
     for found, targets in zip(has_vector, batch.targets, strict=True):
         if targets and not found.any():
             raise WsdError(

@@ -41,7 +41,7 @@ def _forward(
         rows = np.array([row_of(exact, row_of(lower, -1)) for exact, lower in keys], dtype=int)
         missing = xp.asarray(rows < 0)[:, None]
         found = model.ops.asarray2f(vectors.data[rows]) * ~missing
-    output = xp.concatenate([found, missing], axis=1, dtype="float32")
+    output = xp.concatenate([found, missing.astype("float32")], axis=1)
     return split_rows(output, list(map(len, docs))), lambda _: docs
 
 
