@@ -199,12 +199,13 @@ def rescore(results: Annotated[Path, typer.Argument()] = ANSWERS / "raganato") -
 
 def print_curve(name: str, answers: Keys, losses: dict[str, float]) -> None:
     """`answers` are those of every evaluation, with ids such as 150:d000.s000.t000."""
-    gold = gold_of(read_corpus(ASSETS / "semeval2007.data.xml"))
+    gold = gold_of(read_corpus(common.ASSETS / "semeval2007.data.xml"))
     by_step: dict[str, Keys] = defaultdict(dict)
     for item, keys in answers.items():
         step, _, instance = item.partition(":")
         by_step[step][instance] = keys
-    table = [[step, losses.get(step, ""), score(gold, keys).f1] for step, keys in by_step.items()]
+    shown = {step: f"{loss:.2f}" for step, loss in losses.items()}
+    table = [[step, shown.get(step, ""), score(gold, keys).f1] for step, keys in by_step.items()]
     print_table(f"Learning curve of {name}", [["Step", "Loss per word", "SE07"], *table])
 
 
