@@ -65,9 +65,11 @@ def run() -> None:
 
 
 @app.command()
-def teacher(model: Path = ROOT / "training" / "accurate" / "model-best") -> None:
+def teacher(model: Path = ROOT / "training" / "accurate" / "model-best", gpu_id: int = -1) -> None:
     """Store the answers of configs/accurate.cfg's model."""
-    common.answer(common.load(model), common.read_all(), ANSWERS / "ALL.accurate.key.txt.gz")
+    common.answer(
+        common.load(model, gpu_id), common.read_all(), ANSWERS / "ALL.accurate.key.txt.gz"
+    )
 
 
 @app.command()

@@ -84,10 +84,15 @@ class GlossedSynsets(nn.Module):
         self.tuned.is_live = is_live
         yield
         self.tuned.set_learning(False)
+        self.read_all()
+
+    @torch.no_grad()
+    def read_all(self) -> None:
+        assert self.tuned is not None
         synsets = torch.arange(len(self.glosses), device=self.glosses.device)
-        with torch.no_grad():
-            for part in progress(synsets.split(8192), "Reading tuned glosses"):
-                self.glosses[part] = self.tuned.eval()(part, fast=True).half()
+        for part in progress(synsets.split(8192), "Reading tuned glosses"):
+            self.glosses[part] = self.tuned.eval()(part, fast=True).half()
+        self.tuned.train(self.training)
 
     @contextmanager
     def reading(self, synsets: Tensor) -> Iterator[None]:

@@ -25,7 +25,7 @@ from ...inventory import Inventory
 from ...nn.base import StoredModule
 from ...nn.dropout import set_dropout
 from ...pipeline.component import SenseTagger
-from ..stages import run_stage
+from ..stages import held_still, run_stage
 from .lessons import PASSAGE_WORDS, Lesson, Preparer, by_length, prepare_lessons
 
 Item = TypeVar("Item")
@@ -33,6 +33,7 @@ Item = TypeVar("Item")
 _SENSES_TOGETHER = 12
 _HARD, _LONE, _JOINED = 0.05, 0.05, 0.03  # lines of these kinds, for each line of a sense
 _CUTTINGS = 2  # of the annotated corpus into passages
+_STEPS_PER_READING = 190  # of all the glosses, as a step reads only those of its marked words
 _PRIOR_FLOOR = 0.02
 _PROTOTYPE_SCALE = 10.0
 _PHRASE_WEIGHT = 4  # against single words, which far outnumber them
@@ -41,11 +42,11 @@ _DROPOUT = 0.1
 
 @dataclass(frozen=True)
 class Recipe:
-    first_steps: int = 500  # on the annotated corpus alone
-    steps: int = 1800
-    words: int = 2400  # of the annotated corpus, in a step
-    lines: int = 600  # of senses, in a step
-    encoder_rate: float = 4e-5
+    first_steps: int = 400  # on the annotated corpus alone
+    steps: int = 1400
+    words: int = 3000  # of the annotated corpus, in a step
+    lines: int = 800  # of senses, in a step
+    encoder_rate: float = 3.5e-5
     gloss_rate: float = 1e-4
     head_rate: float = 6e-4
     own_rate: float = 3e-3
@@ -104,14 +105,19 @@ def teach(
         return {"annotated": _gold_loss(logits, lesson)}
 
     stream = _endless(passages, random)
+    with held_still(reader.encoder):  # gradients from random layers would harm it
+        warm_up = list(islice(stream, recipe.first_steps // 2))
+        run_stage("Warming up", reader, warm_up, annotated_loss, rate=2 * recipe.head_rate)
     first = list(islice(stream, recipe.first_steps))
     run_stage("Annotated text", reader, first, annotated_loss, rate=recipe.head_rate, rates=rates)
     with torch.no_grad():
         odds = [_odds(reader(x.to(device))).sigmoid() for x in progress(written, "Unmarked words")]
     boosts = _boosts(tagger.inventory, sections).to(device)
 
-    def loss(batch: tuple[Lesson, tuple[Lesson, Tensor]]) -> dict[str, Tensor]:
-        passage, (stored, before) = batch
+    def loss(batch: tuple[int, Lesson, tuple[Lesson, Tensor]]) -> dict[str, Tensor]:
+        step, passage, (stored, before) = batch
+        if step % _STEPS_PER_READING == 0:
+            synsets.read_all()
         lesson = stored.to(device)
         targets, is_marked = lesson.targets, lesson.marks > 0
         with synsets.reading(targets.synsets[is_marked[targets.owners]]):
@@ -125,9 +131,9 @@ def teach(
             "prototypes": recipe.prototype_weight * prototypes,
         }
 
-    pairs = zip(stream, _endless(list(zip(written, odds, strict=True)), random), strict=True)
+    examples = _endless(list(zip(written, odds, strict=True)), random)
     with synsets.tuning(is_live=False):
-        both = list(islice(pairs, recipe.steps))
+        both = list(zip(range(1, recipe.steps + 1), stream, examples, strict=False))
         run_stage("Both corpora", reader, both, loss, rate=recipe.head_rate, rates=rates)
 
 
