@@ -4,24 +4,19 @@ from pathlib import Path
 from typing import Any
 
 import srsly
-import torch
-from torch import Tensor
-from torch.nn.functional import normalize
 
-from ..architectures.tagger.evidence import NO_ROW
 from ..architectures.tagger.network import Tagger
 from ..architectures.tagger.parts import tagger_parts
-from ..bridge.model import SenseModel, network_of
+from ..bridge.model import SenseModel
 from ..bridge.shim import module_shims
 from ..encoders.piece_encoder import restore_window
 from ..encoders.pieces import PieceTransformer
 from ..files.staging import staged
-from ..inventory import Inventory
 from ..inventory.bundled import FOLDER
 from ..nn.weights import Packed, dump_weights, load_weights
 from .languages import language_folder
 from .lexicons import with_lexicon
-from .shipped import empty_model
+from .shipped import bundled_synsets, empty_model
 from .storage import Senses, load_folder, save_folder
 
 FILE = FOLDER / "multilingual"
@@ -30,7 +25,7 @@ REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 SYNSETS = "synsets.table.weight"
 
 
-def dump_trained(model: SenseModel, prototype_weight: float, record: dict[str, Any]) -> bytes:
+def dump_trained(model: SenseModel, record: dict[str, Any]) -> bytes:
     """The layers that learned. The rest is the pretrained encoder's and the bundled model's."""
     parts = tagger_parts(model, "A multilingual release")
     encoder = parts.encoder.module
@@ -43,31 +38,19 @@ def dump_trained(model: SenseModel, prototype_weight: float, record: dict[str, A
             "encoder": dump_weights(learned, quantise=True),
             "spec": parts.network.spec,
             "network": dump_weights(head, quantise=False),
-            "prototype_weight": prototype_weight,
             "record": record,
         }
     )
-
-
-def shared_synsets(bundled: Tagger, inventory: Inventory, prototype_weight: float) -> Tensor:
-    """The bundled vectors, each drawn toward the mean of its English senses' prototypes."""
-    vectors = bundled.synsets(torch.arange(inventory.n_synsets)).detach()
-    if bundled.evidence is None:
-        return vectors
-    (senses,) = (bundled.evidence.rows != NO_ROW).nonzero().unbind(1)
-    synsets = torch.tensor(inventory.sense_synsets).long()[senses]
-    prototypes = bundled.evidence.vectors(bundled.evidence.rows[senses])
-    means = normalize(torch.zeros_like(vectors).index_add(0, synsets, prototypes), dim=1)
-    return normalize(vectors + prototype_weight * means, dim=1)
 
 
 def install_language(language: str, lexicon: str, encoder: str = ENCODER) -> Path:
     """The folder appears whole or not at all."""
     trained, model = srsly.read_msgpack(FILE), empty_model()
     inventory = load_folder(model, FOLDER).inventory
-    table = shared_synsets(network_of(model), inventory, trained["prototype_weight"])
     network = Tagger(**trained["spec"])
-    network.load_state_dict(load_weights(trained["network"]) | {SYNSETS: table})
+    network.load_state_dict(
+        load_weights(trained["network"]) | {SYNSETS: bundled_synsets(inventory)}
+    )
     module = PieceTransformer.from_pretrained(encoder, REVISION, **trained["settings"])
     module.load_state_dict(module.state_dict() | load_weights(trained["encoder"]))
     for shim, part in zip(module_shims(model), (module, network), strict=True):

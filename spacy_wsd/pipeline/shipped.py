@@ -1,14 +1,14 @@
 """The model inside the package, and the config that it belongs to."""
 
 from collections.abc import Callable
-from functools import partial
-from typing import Any
 
-import spacy
 import srsly
+import torch
 from spacy.util import registry
 from torch import Tensor
+from torch.nn.functional import normalize
 
+from ..architectures.tagger.evidence import NO_ROW
 from ..architectures.tagger.network import Tagger
 from ..bridge.model import Encoder, SenseModel, network_of
 from ..bridge.shim import module_shims
@@ -19,6 +19,8 @@ from ..inventory.bundled import FOLDER
 from ..nn.weights import Packed
 from .languages import installed_folder
 from .storage import Senses, load_folder
+
+_PROTOTYPE_WEIGHT = 0.8
 
 
 def load_default(factory: str, model: SenseModel, language: str) -> Senses:
@@ -47,17 +49,22 @@ def configure_bundled_tagger() -> Callable[[Inventory], Tagger]:
     return _bundled_tagger
 
 
-def configure_bundled_synsets(teacher: str | None = None) -> Callable[[Inventory], Tensor]:
-    """The bundled model's vector for each synset, for `synsets`, or those of its `teacher`."""
-    return partial(_bundled_synsets, teacher)
+def configure_bundled_synsets() -> Callable[[Inventory], Tensor]:
+    """The bundled model's vector for each synset, for `synsets`."""
+    return bundled_synsets
 
 
-def _bundled_synsets(teacher: str | None, inventory: Inventory) -> Tensor:
-    tagger: Any = spacy.load(teacher).pipeline[-1][1] if teacher else None
-    model = tagger.model if tagger else empty_model()
-    if (tagger or load_folder(model, FOLDER)).inventory.wn_ids != inventory.wn_ids:
+def bundled_synsets(inventory: Inventory) -> Tensor:
+    """Each is drawn toward the mean of its English senses' prototypes."""
+    model = empty_model()
+    own, network = load_folder(model, FOLDER).inventory, network_of(model)
+    if own.wn_ids != inventory.wn_ids:
         raise WsdError(f"The bundled vectors are of WordNet 3.0, not of {inventory.lexicon}.")
-    return network_of(model).compact().synsets.table.weight.detach()
+    vectors, evidence = normalize(network.synsets.table.weight.detach(), dim=1), network.evidence
+    (senses,) = (evidence.rows != NO_ROW).nonzero().unbind(1)
+    synsets = torch.tensor(own.sense_synsets).to(senses)[senses]
+    sums = torch.zeros_like(vectors).index_add(0, synsets, evidence.vectors(evidence.rows[senses]))
+    return normalize(vectors + _PROTOTYPE_WEIGHT * normalize(sums, dim=1), dim=1)
 
 
 def _bundled_encoder() -> Packed:

@@ -1,5 +1,6 @@
-"""Ship a pipeline: compact it, learn definitions, calibrate, score and package."""
+"""Ship a pipeline: compact it, learn definitions, calibrate, add evidence, score and package."""
 
+import hashlib
 import tempfile
 from pathlib import Path
 from typing import Annotated, Any
@@ -14,7 +15,7 @@ from ..architectures.tagger.parts import is_tagger
 from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
 from ..corpora.records import Record
-from ..corpora.written import read_sections
+from ..corpora.written import read_sections, written_files
 from ..encoders.piece_encoder import window_of
 from ..errors import WsdError
 from ..evaluation.answers import collect_answers
@@ -27,7 +28,8 @@ from ..pipeline.storage import notices
 from ..training.calibration import calibrate
 from ..training.recipes.definitions import STEPS, add_definition_encoder
 from ..training.recipes.mixing import fit_mix
-from ..training.recipes.prototypes import embed_modern
+from ..training.recipes.prototypes import add_prototypes
+from ..training.stages import resumable_stages
 
 
 def main(
@@ -37,7 +39,8 @@ def main(
     dev: Path = Path("corpus/dev"),
     teacher: Annotated[Path | None, typer.Option(help="Start from its gloss encoder.")] = None,
     steps: Annotated[int, typer.Option(help="For the definition encoder; 0 for none.")] = STEPS,
-    written: Annotated[Path | None, typer.Option(help="The corpus of its evidence.")] = None,
+    written: Annotated[Path | None, typer.Option(help="Add its shares and prototypes.")] = None,
+    semcor: Path = Path("corpus/train/semcor.spacy"),
     version: str = "0.1.0",
     gpu_id: int = -1,
 ) -> None:
@@ -57,7 +60,7 @@ def main(
             tagger, config["tok2vec"]["name"], model.parent, teacher=source, steps=steps
         )
     corpora = read_development(dev) if dev.exists() or written else {}
-    if is_tagger(tagger.model) and corpora:
+    if is_tagger(tagger.model) and corpora and not written:  # or else the mix calibrates it
         calibrate(nlp, tagger, corpora.values())
     record: dict[str, Any] = {
         "teacher": spacy.util.load_meta(teacher / "meta.json").get("wsd_teaching")
@@ -67,7 +70,14 @@ def main(
         "development": digest_of(corpus_files(dev) if corpora else []),
     }
     if written:
-        embed_modern(tagger, read_sections(written))
+        # A student does better with prototypes of its own contexts than with its teacher's.
+        record["written"] = digest_of(written_files(written))
+        digest = hashlib.sha256(
+            tagger.to_bytes() + record["written"].encode() + semcor.read_bytes()
+        )
+        with resumable_stages(model.parent, digest.hexdigest()[:16]) as cache:
+            sections, annotated = list(read_sections(written)), list(read_corpus(semcor))
+            add_prototypes(tagger, sections, annotated, cache, n_process=2)
         record["mix"] = fit_mix(nlp, tagger, corpora.values())
     record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")

@@ -10,28 +10,21 @@ from ..errors import WsdError
 from ..files.messages import say
 from ..files.staging import digest_of, staged
 from ..pipeline.loading import load_pipeline
-from ..pipeline.multilingual import dump_trained, shared_synsets
+from ..pipeline.multilingual import dump_trained
+from ..pipeline.shipped import bundled_synsets
 from ..training.calibration import calibrate
 from .release import development_scores, read_development
-
-_PROTOTYPE_WEIGHTS = (0.0, 0.4, 0.8)
 
 
 def main(model: Path, train: Path, dev: Path, output: Path) -> None:
     """Everything is chosen on the English sets in `dev`."""
-    bundled = load_pipeline(None)[1].warm_up()
     nlp, tagger = load_pipeline(str(model))
     tagger.compact()
+    network_of(tagger.model).synsets.table.weight.data.copy_(bundled_synsets(tagger.inventory))
     corpora = read_development(dev)
 
-    def scores_with(weight: float) -> dict[str, float]:
-        table = shared_synsets(network_of(bundled.model), bundled.inventory, weight)
-        network_of(tagger.model).synsets.table.weight.data.copy_(table)
-        return development_scores(nlp, tagger, corpora)
-
-    tried = {weight: scores_with(weight) for weight in _PROTOTYPE_WEIGHTS}
-    say(f"F1 by the prototypes' weight: {tried}")
-    scores = scores_with(best := max(tried, key=lambda weight: sum(tried[weight].values())))
+    scores = development_scores(nlp, tagger, corpora)
+    say(f"F1 on the development sets: {scores}")
     before = srsly.read_msgpack(output)["record"]["f1"] if output.exists() else {}
     if sum(scores.values()) < sum(before.values()):
         raise WsdError(f"The model in {output} scores {before}, and stays. This one is no better.")
@@ -41,4 +34,4 @@ def main(model: Path, train: Path, dev: Path, output: Path) -> None:
     }
     record = digests | {"config": nlp.config.to_str(), "f1": scores}
     with staged(output) as partial:
-        partial.write_bytes(dump_trained(tagger.model, best, record))
+        partial.write_bytes(dump_trained(tagger.model, record))

@@ -1,7 +1,7 @@
 """Giving a tagger the written corpus's shares, and a prototype of each sense's contexts."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -19,6 +19,7 @@ from ...bridge.model import network_of
 from ...corpora.docs import tokenize_around
 from ...corpora.records import Record
 from ...corpora.written import Section, WrittenSense, to_record
+from ...files.messages import progress
 from ...files.staging import staged
 from ...inventory import Inventory
 from ...inventory.gloss import Gloss
@@ -90,12 +91,20 @@ def _stored_contexts(
     preparer = _GivenPreparer(
         tagger.finder, [(shim.module.splitter, window)], shim.device.type == "cuda"
     )
-    lessons = prepare_lessons(preparer, batches[n_done:], n_process, "Reading contexts")
-    for path, stored in zip(paths[n_done:], lessons, strict=True):
-        lesson = stored.to(shim.device)
-        vectors = shim.module.encode(lesson.grids[0], lesson.n_tokens, low_precision=True)
+
+    def on_torch() -> Iterator[Tensor]:
+        for stored in prepare_lessons(preparer, batches[n_done:], n_process, "Reading contexts"):
+            lesson = stored.to(shim.device)
+            vectors = shim.module.encode(lesson.grids[0], lesson.n_tokens, low_precision=True)
+            yield network.score(vectors, lesson.targets).contexts
+
+    def on_onnx() -> Iterator[Tensor]:
+        for batch in progress(batches[n_done:], "Reading contexts"):
+            yield contexts_of(preparer.nlp, tagger, batch)
+
+    for path, contexts in zip(paths[n_done:], on_onnx() if shim.fast else on_torch(), strict=True):
         with staged(path) as partial:
-            save_file({"contexts": network.score(vectors, lesson.targets).contexts.half()}, partial)
+            save_file({"contexts": contexts.half()}, partial)
     return torch.cat([load_file(path)["contexts"] for path in paths]).float()
 
 
@@ -132,19 +141,12 @@ def add_prototypes(
         torch.arange(len(known)).int().to(network.device)
     )
     _place_rivals(evidence, inventory, known, modern)
-
-
-def embed_modern(tagger: SenseTagger, sections: Iterable[Section]) -> None:
-    """Give the meanings that WordNet lacks their synset vectors, by the definition encoder."""
-    network = network_of(tagger.model)
-    texts = {
-        sense.key: Gloss("", sense.definition).text([section.lemma.replace("_", " ")])
-        for section in sections
-        for sense in section.senses
-        if sense.definition
-    }
-    if keys := network.spec["evidence"]["modern"]:
-        network.evidence.modern_synsets.copy_(tagger.embed_definitions([texts[k] for k in keys]))
+    if modern and tagger.reads_definitions:
+        texts = [
+            Gloss("", sense.definition or "").text([section.lemma.replace("_", " ")])
+            for section, sense in modern
+        ]
+        evidence.modern_synsets.copy_(tagger.embed_definitions(texts))
 
 
 Pairs = Sequence[tuple[Section, WrittenSense]]

@@ -35,7 +35,7 @@ from .texts import read_batches
 _N_CHECKPOINTS = 5
 _LESSONS_PER_STEP = 2
 _GOLD_REPEATS = 2  # of a lesson that has gold, in each round of all the lessons
-_HEAD_RATE_FACTOR, _WORD_RATE_FACTOR = 4.0, 0.4
+_HEAD_RATE_FACTOR = 4.0
 
 
 @dataclass(frozen=True)
@@ -138,9 +138,7 @@ def teach(
     _, tagger, encoder, _ = _parts(_tagger(nlp))
     shims = module_shims(_tagger(nlp).model)
     for shim in shims:
-        shim.rates = {"": _HEAD_RATE_FACTOR}
-    encoder.rates = {"transformer.embeddings.word_embeddings.": _WORD_RATE_FACTOR, "": 1.0}
-    encoder.module.transformer.get_input_embeddings().requires_grad_(True)
+        shim.rates = {"": 1.0 if shim is encoder else _HEAD_RATE_FACTOR}
     set_dropout(encoder.module, 0.0)  # a teacher's answers are hard to overfit
     examples = list(create_reader(dev, given_targets=True)(nlp))
 
