@@ -9,7 +9,7 @@ from spacy.util import load_model_from_config
 
 from spacy_wsd import WsdError
 from spacy_wsd.architectures.sequence.recurrent import Attention, BidirectionalLstm, Layout
-from spacy_wsd.bridge.model import network_of
+from spacy_wsd.bridge.model import Batch, network_of
 from spacy_wsd.bridge.optimizers import make_adadelta
 
 
@@ -73,6 +73,18 @@ def test_an_unseen_lemma_gets_its_first_sense(load_small, name):
     inventory, doc = sense_pipe(nlp).inventory, nlp.make_doc(TEXTS[1])
     doc._.sense_targets = [{"start": 4, "end": 8, "lemma": "bank", "pos": "NOUN"}]
     assert inventory.sense_ranks[inventory.sense_ids[keys(nlp(doc))[0][1]]] == 0
+
+
+@pytest.mark.parametrize("name", ["blstm", "seq2seq"])
+def test_a_phrase_can_start_at_a_word_that_must_have_a_sense(load_small, name):
+    """As at a German noun, which its capital marks."""
+    nlp = init_nlp(load_small(name))
+    tagger, doc = sense_pipe(nlp), nlp.make_doc("called off")
+    word, *others = tagger.finder(doc)
+    assert (0, 1) in [target.tokens for target in others]
+    targets = [word._replace(optional=False), *others]
+    decisions = tagger.model.predict(Batch(tagger.finder, [doc], [targets]))
+    assert len(decisions.choices) == len(targets)
 
 
 def test_unannotated_words_teach_nothing(load_small):

@@ -109,7 +109,9 @@ def _answers(
 ) -> tuple[list[_Group], int]:
     """A step's answers, and the later steps that its gold covers."""
     instance = next((t for t, mask in options if mask is not None and mask.any()), None)
-    if named := [pair for pair in options if not pair[0].optional]:
+    named = [pair for pair in options if not pair[0].optional]
+    # Only training may drop a target: prediction owes each one a decision.
+    if named and any(mask is not None for _, mask in options):
         options = named
     elif instance is not None:
         # SemCor often tags only the verb of a separated phrasal verb, which refutes nothing.
