@@ -8,7 +8,8 @@ vars:
   name: tagger
   config: configs/tagger.cfg
   gpu: -1
-  student: training/student/model-best
+  # Processes that turn text into tensors, for the teacher and the student.
+  n_process: 2
   package_name: wsd_tagger
   package_version: 0.1.0
   # For the multilingual BLSTM: any pipeline folder whose word vectors the languages share.
@@ -100,9 +101,9 @@ workflows:
   train: [check-assets, inventory, glosses, corpus, fit, evaluate]
   raganato: [check-assets, inventory, corpus, coarse, raganato-tables]
   hatori: [check-assets, inventory, corpus, brown, hatori-tables]
-  accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
-  distill: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student]
-  release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts, by-counts, sample, multilingual-fit, bundle-languages]
+  accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, teacher-wheel]
+  distill: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, unlabelled, student]
+  release: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, unlabelled, student, bundle-student, facts, by-counts, sample, multilingual-fit, bundle-languages]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, sample, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
   bilingual: [check-assets, inventory, corpus, lexicons, aligned-vectors, bilingual-languages]
@@ -156,11 +157,6 @@ commands:
     script:
       - python -m spacy_wsd.workflow release bundled training/${vars.name}/model-best spacy_wsd/bundled --gpu-id ${vars.gpu}
 
-  - name: bundle-student
-    help: The same for the student, whose definition encoder starts from its teacher's
-    script:
-      - python -m spacy_wsd.workflow release bundled training/student/model-best spacy_wsd/bundled --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
-
   - name: demo
     help: Train a small tagger on assets/sample, with nothing to download
     script:
@@ -203,30 +199,6 @@ commands:
     deps: [corpus/train]
     outputs: [corpus/extended]
 
-  - name: teacher
-    help: Train configs/accurate.cfg, and score it
-    script:
-      - python -m spacy_wsd train configs/accurate.cfg --output training/accurate --gpu-id ${vars.gpu}
-      - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/accurate/model-best --gpu-id ${vars.gpu}
-
-  - name: teacher-wheel
-    help: Make a wheel of the teacher, under packages/
-    script:
-      - python -m spacy_wsd.workflow release wsd_accurate training/accurate/model-best packages --version ${vars.package_version} --gpu-id ${vars.gpu}
-
-  - name: unlabelled
-    help: Gather unlabelled text that shares nothing with the test sets
-    script:
-      - python -m spacy_wsd.workflow make_unlabelled assets corpus/unlabelled
-    deps: [assets/framenet_v17.zip, assets/masc_tagged.zip, assets/state_union.zip, assets/gutenberg.zip]
-    outputs: [corpus/unlabelled]
-
-  - name: student
-    help: Distil the teacher into a model of the bundled one's size, and score it
-    script:
-      - python -m spacy_wsd distill training/accurate/model-best corpus/extended corpus/unlabelled --start training/${vars.name}/model-best --dev corpus/dev --output training/student --gpu-id ${vars.gpu}
-      - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/student/model-best --gpu-id ${vars.gpu}
-
   - name: development
     help: Make the development sets that a release is fitted to and scored on
     script:
@@ -234,15 +206,33 @@ commands:
     deps: [assets/S10amended.data.xml, assets/masc.tar.gz, assets/written/masc-dev.tsv]
     outputs: [corpus/release-dev]
 
-  - name: written-tuning
-    help: Tune the student on the written corpus
+  - name: teacher
+    help: Train the model of configs/accurate.cfg, on the written corpus too, and score it
     script:
-      - python -m spacy_wsd.workflow tune_written ${vars.student} assets/written corpus/train/semcor.spacy training/written --gpu-id ${vars.gpu}
+      - python -m spacy_wsd.workflow teach configs/accurate.cfg assets/written corpus/release-dev training/accurate/model-best --n-process ${vars.n_process} --gpu-id ${vars.gpu}
+      - python -m spacy_wsd evaluate assets/ALL.data.xml --model training/accurate/model-best --gpu-id ${vars.gpu}
 
-  - name: bundle-written
-    help: Add the corpus's shares and prototypes, and put the result inside spacy_wsd unless it is worse
+  - name: teacher-wheel
+    help: Make a wheel of the teacher, under packages/
     script:
-      - python -m spacy_wsd.workflow release bundled training/written spacy_wsd/bundled --dev corpus/release-dev --written assets/written --teacher training/accurate/model-best --steps 500 --gpu-id ${vars.gpu}
+      - python -m spacy_wsd.workflow release wsd_accurate training/accurate/model-best packages --dev corpus/release-dev --version ${vars.package_version} --gpu-id ${vars.gpu}
+
+  - name: unlabelled
+    help: Gather unlabelled text that shares nothing with the test and development sets
+    script:
+      - python -m spacy_wsd.workflow make_unlabelled assets corpus/release-dev corpus/unlabelled
+    deps: [assets/framenet_v17.zip, assets/masc_tagged.zip, assets/state_union.zip, assets/gutenberg.zip, assets/written, corpus/release-dev]
+    outputs: [corpus/unlabelled]
+
+  - name: student
+    help: Distil the teacher into a model of the bundled one's size
+    script:
+      - python -m spacy_wsd distill training/accurate/model-best corpus/extended corpus/unlabelled --dev corpus/release-dev --output training/student --steps 4300 --batch-words 20000 --learn-rate 0.0005 --n-process ${vars.n_process} --gpu-id ${vars.gpu}
+
+  - name: bundle-student
+    help: Add a definition encoder and prototypes, and put the student inside spacy_wsd unless it is worse
+    script:
+      - python -m spacy_wsd.workflow release bundled training/student/model-best spacy_wsd/bundled --dev corpus/release-dev --written assets/written --teacher training/accurate/model-best --steps 1200 --batch-size 1024 --gpu-id ${vars.gpu}
 
   - name: facts
     help: Compile the corpus's meanings, shares and modern glossary into spacy_wsd

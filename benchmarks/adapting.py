@@ -11,15 +11,14 @@ from typing import Any
 import common
 import spacy
 import typer
-from common import ANSWERS, CORPUS, gold_of, print_table
+from common import ANSWERS, gold_of, print_table
 
-from spacy_wsd.corpora.formats import read_corpus
 from spacy_wsd.corpora.keys import Keys, format_keys, read_keys
-from spacy_wsd.corpora.reader import corpus_files
 from spacy_wsd.evaluation.answers import collect_answers
 from spacy_wsd.evaluation.scores import score
 from spacy_wsd.inventory.bundled import bundled_inventory
 from spacy_wsd.inventory.lexicon import read_gloss
+from spacy_wsd.training.recipes.definitions import HOLD_OUT_EVERY
 
 FOLDER = ANSWERS / "adapting"
 N_TERMS = 10_000
@@ -81,10 +80,7 @@ def wordnet(lexicon: str) -> None:
 @app.command()
 def rescore() -> None:
     inventory, gold = bundled_inventory(), gold_of(common.read_all())
-    records = (record for file in corpus_files(CORPUS / "extended") for record in read_corpus(file))
-    trained = {key for record in records for item in record.instances for key in item.keys}
     synsets = dict(zip(inventory.keys, inventory.sense_synsets.tolist(), strict=True))
-    seen = {synsets.get(key) for key in trained}
 
     def is_ambiguous(key: str) -> bool:
         return len(inventory.senses_of(inventory.sense_entries[inventory.sense_ids[key]])) > 1
@@ -93,8 +89,8 @@ def rescore() -> None:
     groups: dict[str, Keys] = {
         "ALL": gold,
         "Ambiguous": choices,
-        "Synset never gold in training": {
-            name: keys for name, keys in choices.items() if seen.isdisjoint(map(synsets.get, keys))
+        "Definition held out": {
+            name: keys for name, keys in choices.items() if synsets[keys[0]] % HOLD_OUT_EVERY == 0
         },
     }
     table: list[list[Any]] = [["", *(f"{name} ({len(group):,})" for name, group in groups.items())]]

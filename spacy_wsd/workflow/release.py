@@ -12,6 +12,7 @@ from spacy.cli.package import package
 from spacy.language import Language
 
 from ..architectures.tagger.parts import is_tagger
+from ..bridge.model import network_of
 from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
 from ..corpora.records import Record
@@ -26,7 +27,7 @@ from ..pipeline.component import SenseTagger
 from ..pipeline.loading import load_pipeline
 from ..pipeline.storage import notices
 from ..training.calibration import calibrate
-from ..training.recipes.definitions import STEPS, add_definition_encoder
+from ..training.recipes.definitions import BATCH_SIZE, STEPS, add_definition_encoder
 from ..training.recipes.mixing import fit_mix
 from ..training.recipes.prototypes import add_prototypes
 from ..training.stages import resumable_stages
@@ -39,8 +40,8 @@ def main(
     dev: Path = Path("corpus/dev"),
     teacher: Annotated[Path | None, typer.Option(help="Start from its gloss encoder.")] = None,
     steps: Annotated[int, typer.Option(help="For the definition encoder; 0 for none.")] = STEPS,
+    batch_size: Annotated[int, typer.Option(help="Likewise.")] = BATCH_SIZE,
     written: Annotated[Path | None, typer.Option(help="Add its shares and prototypes.")] = None,
-    semcor: Path = Path("corpus/train/semcor.spacy"),
     version: str = "0.1.0",
     gpu_id: int = -1,
 ) -> None:
@@ -57,10 +58,16 @@ def main(
     ):
         source = load_pipeline(str(teacher), gpu_id)[1] if teacher else None
         add_definition_encoder(
-            tagger, config["tok2vec"]["name"], model.parent, teacher=source, steps=steps
+            tagger,
+            config["tok2vec"]["name"],
+            model.parent,
+            teacher=source,
+            steps=steps,
+            batch_size=batch_size,
         )
     corpora = read_development(dev) if dev.exists() or written else {}
-    if is_tagger(tagger.model) and corpora and not written:  # or else the mix calibrates it
+    # Where there is evidence, its mix does the calibrating.
+    if is_tagger(tagger.model) and corpora and not network_of(tagger.model).evidence:
         calibrate(nlp, tagger, corpora.values())
     record: dict[str, Any] = {
         "teacher": spacy.util.load_meta(teacher / "meta.json").get("wsd_teaching")
@@ -70,14 +77,10 @@ def main(
         "development": digest_of(corpus_files(dev) if corpora else []),
     }
     if written:
-        # A student does better with prototypes of its own contexts than with its teacher's.
         record["written"] = digest_of(written_files(written))
-        digest = hashlib.sha256(
-            tagger.to_bytes() + record["written"].encode() + semcor.read_bytes()
-        )
-        with resumable_stages(model.parent, digest.hexdigest()[:16]) as cache:
-            sections, annotated = list(read_sections(written)), list(read_corpus(semcor))
-            add_prototypes(tagger, sections, annotated, cache, n_process=2)
+        digest = hashlib.sha256(tagger.to_bytes() + record["written"].encode()).hexdigest()[:16]
+        with resumable_stages(model.parent, digest) as cache:
+            add_prototypes(tagger, list(read_sections(written)), [], cache, n_process=2)
         record["mix"] = fit_mix(nlp, tagger, corpora.values())
     record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")

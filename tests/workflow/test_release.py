@@ -59,9 +59,7 @@ def test_from_the_written_corpus_to_a_release_that_only_a_better_one_replaces(
         == 0
     )
     student = tmp_path / "student" / "model-best"
-    release.main(
-        "bundled", student, output, semcor, teacher, steps=1, written=written, semcor=semcor
-    )
+    release.main("bundled", student, output, semcor, teacher, steps=1, written=written)
     record = srsly.read_json(output / "release.json")
     assert record["teacher"]["recipe"]["steps"] == 60
     assert record["teacher"]["written"] == digest_of([written])

@@ -11,6 +11,9 @@ from ...nn.forest import segment_logsumexp, segment_max
 from .tensors import TargetTensors
 
 NO_ROW = -1
+# SemCor marks even famous people as mere names, and only ambiguous lemmas have examples to mend
+# that. With this bias, no ordinary name of held-out SemCor gains a sense.
+_FAMOUS = 3.0
 
 
 class Evidence(nn.Module):
@@ -38,9 +41,11 @@ class Evidence(nn.Module):
         n_rows: int,
         modern: Sequence[str],
         mix: dict[str, float],
+        person: int,
     ) -> None:
+        """`person` is the supersense of people."""
         super().__init__()
-        self.mix = mix
+        self.mix, self.person = mix, person
         for name in ("rows", "rivals"):
             self.register_buffer(name, torch.full((n_senses,), NO_ROW, dtype=torch.int32))
         self.register_buffer("prototypes", torch.zeros(n_rows, width // 2, dtype=torch.uint8))
@@ -56,7 +61,10 @@ class Evidence(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Take the candidates' scores. Give new ones, and for each target that of its rivals."""
         n_targets, mix = len(contexts), self.mix
-        (own,) = (self.rows[part.senses] != NO_ROW).nonzero().unbind(1)
+        has_row = self.rows[part.senses] != NO_ROW
+        is_person = part.cased & (part.supersenses == self.person) & ~part.terms
+        scores = scores + _FAMOUS * (is_person & ~has_row)
+        (own,) = has_row.nonzero().unbind(1)
         is_contested = (self.rivals[part.senses[own]] != NO_ROW) & part.optional[part.owners[own]]
         places = torch.cat([own, own[is_contested]])
         rows = torch.cat([self.rows[part.senses[own]], self.rivals[part.senses[own[is_contested]]]])

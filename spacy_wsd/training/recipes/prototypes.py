@@ -11,6 +11,7 @@ from spacy.tokens import Doc
 from spacy.training import minibatch_by_words
 from thinc.api import xp2torch
 from torch import Tensor
+from torch.nn.functional import normalize
 
 from ...architectures.tagger.builder import target_tensors
 from ...architectures.tagger.evidence import NO_ROW, Evidence, pack
@@ -31,6 +32,7 @@ from .lessons import Preparer, prepare_lessons
 
 _CHARACTERS_AT_ONCE = 20_000
 _MOST_REAL_USES = 5  # a sense's annotated uses together weigh at most as many written ones
+_INHERITED = 0.35  # the weight of a teacher's prototype beside its student's own
 _MIX = {
     "logit": 0.3,
     "share": 1.0,
@@ -129,17 +131,25 @@ def add_prototypes(
     damping = (_MOST_REAL_USES / owners[is_real].bincount(minlength=len(rows))).clamp_max(1)
     weighted = contexts[uses] * damping[owners].where(is_real, 1).unsqueeze(1)
     vectors = contexts.new_zeros(len(rows), contexts.shape[1]).index_add(0, owners, weighted)
+    ids = [inventory.sense_ids[sense.key] for _, sense in known]
+    if (former := network.evidence) is not None:
+        (places,) = (former.rows[ids] != NO_ROW).cpu().nonzero().unbind(1)
+        inherited = former.vectors(former.rows[ids][places]).cpu()
+        vectors = normalize(vectors, dim=1).index_add(0, places, inherited, alpha=_INHERITED)
     keys = [sense.key for _, sense in modern]
+    person = (*inventory.supersenses, "noun.person").index("noun.person")
     evidence = network.add_evidence(
-        n_senses=len(inventory.keys), n_rows=len(vectors), modern=keys, mix=dict(_MIX)
+        n_senses=len(inventory.keys),
+        n_rows=len(vectors),
+        modern=keys,
+        mix=dict(_MIX),
+        person=person,
     )
     evidence.prototypes.copy_(pack(vectors))
     evidence.shares.copy_(
         torch.tensor([(sense.share, section.share) for section, sense in known + modern])
     )
-    evidence.rows[[inventory.sense_ids[sense.key] for _, sense in known]] = (
-        torch.arange(len(known)).int().to(network.device)
-    )
+    evidence.rows[ids] = torch.arange(len(known)).int().to(network.device)
     _place_rivals(evidence, inventory, known, modern)
     if modern and tagger.reads_definitions:
         texts = [
