@@ -12,7 +12,6 @@ from spacy.cli.package import package
 from spacy.language import Language
 
 from ..architectures.tagger.parts import is_tagger
-from ..bridge.model import network_of
 from ..corpora.formats import read_corpus
 from ..corpora.reader import corpus_files
 from ..corpora.records import Record
@@ -31,6 +30,9 @@ from ..training.recipes.definitions import BATCH_SIZE, STEPS, add_definition_enc
 from ..training.recipes.mixing import fit_mix
 from ..training.recipes.prototypes import add_prototypes
 from ..training.stages import resumable_stages
+
+# A model labelled it, and kept every key that might fit, so scores would come out too sure.
+_MODEL_LABELLED = {"masc"}
 
 
 def main(
@@ -66,9 +68,6 @@ def main(
             batch_size=batch_size,
         )
     corpora = read_development(dev) if dev.exists() or written else {}
-    # Where there is evidence, its mix does the calibrating.
-    if is_tagger(tagger.model) and corpora and not network_of(tagger.model).evidence:
-        calibrate(nlp, tagger, corpora.values())
     record: dict[str, Any] = {
         "teacher": spacy.util.load_meta(teacher / "meta.json").get("wsd_teaching")
         if teacher
@@ -82,6 +81,9 @@ def main(
         with resumable_stages(model.parent, digest) as cache:
             add_prototypes(tagger, list(read_sections(written)), [], cache, n_process=2)
         record["mix"] = fit_mix(nlp, tagger, corpora.values())
+    if is_tagger(tagger.model) and corpora:
+        chosen = (records for name, records in corpora.items() if name not in _MODEL_LABELLED)
+        record["temperature"] = calibrate(nlp, tagger, chosen)
     record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")
     nlp.meta["wsd_release"] = record
