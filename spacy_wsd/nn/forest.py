@@ -75,6 +75,7 @@ class Forest:
         def ids(values: NDArray[np.int64]) -> Tensor:
             return torch.as_tensor(values, device=device)
 
+        self.parents = parents
         self.n_nodes = len(sizes)
         self.nodes = ids(nodes)  # [n_candidates]
         self.sizes = ids(sizes)  # [n_nodes]
@@ -92,6 +93,11 @@ class Forest:
             (slice(*message_ends[i : i + 2]), slice(*pair_ends[i : i + 2]))
             for i in range(len(bounds) - 1)
         ]
+
+    def restricted(self, kept: Tensor) -> "Forest":
+        """The same trees with just these candidates. They and their pairs keep their order."""
+        sizes = self.nodes[kept].bincount(minlength=self.n_nodes)
+        return Forest(self.parents, sizes.tolist(), kept.device)
 
     def log_partition(self, vertices: Tensor, pairs: Tensor) -> Tensor:
         """The sum of log Z over the trees. Its gradients are the marginals."""

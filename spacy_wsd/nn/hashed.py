@@ -30,26 +30,37 @@ class HashedWeights(nn.Module):
         self.register_buffer("marks", torch.zeros(1 << bits, dtype=torch.int16))
         self._total: Tensor | None = None
 
+    def claim(self, parts: Iterable[Features]) -> None:
+        """Give these features the slots that are still free."""
+        for keys, present, _ in parts:
+            slots, marks = self._place(keys)
+            new = present & (self.marks[slots] == 0)
+            self.marks[slots[new]] = marks[new]
+
+    def find(self, features: Features) -> tuple[Tensor, Tensor]:
+        """The slots of the features that have one, and the score that each adds to."""
+        keys, present, owners = features
+        slots, marks = self._place(keys)
+        found = self.marks.index_select(0, slots.flatten()).view_as(marks) == marks
+        (places,) = (found & present).flatten().nonzero().unbind(1)
+        rows = places // keys.shape[1]
+        return slots.flatten().index_select(0, places), owners.index_select(0, rows)
+
     def forward(self, parts: Iterable[Features], n_scores: int, gold: Tensor | None) -> Tensor:
         """Sum each score's weights. The features of the scores that `gold` marks get slots."""
-        all_slots, all_owners = [], []
-        for keys, present, owners in parts:
-            slots, marks = self._place(keys)
+        found = []
+        for part in parts:
             if gold is not None:
-                rows = gold[owners].nonzero()[:, 0]
-                new = present[rows] & (self.marks[slots[rows]] == 0)
-                self.marks[slots[rows][new]] = marks[rows][new]
-            found = self.marks.index_select(0, slots.flatten()).view_as(marks) == marks
-            (places,) = (found & present).flatten().nonzero().unbind(1)
-            all_slots.append(slots.flatten().index_select(0, places))
-            all_owners.append(owners.index_select(0, places // keys.shape[1]))
+                rows = gold[part.owners].nonzero()[:, 0]
+                self.claim([Features._make(column[rows] for column in part)])
+            found.append(self.find(part))
         scores = self.weight.new_zeros(n_scores)
-        if not all_slots:
+        if not found:
             return scores
-        slots = torch.cat(all_slots)
+        slots, owners = map(torch.cat, zip(*found, strict=True))
         weights = self.weight.detach().index_select(0, slots)
         self._on_backward(weights, lambda total, gradient: total.index_add_(0, slots, gradient))
-        return scores.index_add(0, torch.cat(all_owners), weights)
+        return scores.index_add(0, owners, weights)
 
     def weights(self, features: Features) -> Tensor:
         """`[n_rows, width]`."""

@@ -2,7 +2,7 @@ import io
 
 import pytest
 import spacy
-from helpers import TEXTS, keys, sense_pipe
+from helpers import TEXTS, examples, keys, sense_pipe
 from spacy.tokens import Doc
 from spacy.training.initialize import init_nlp
 from spacy.training.loop import train
@@ -23,22 +23,31 @@ def parsed(vocab, heads, deps):
 @pytest.mark.parametrize(
     ("heads", "deps", "relation"),
     [
+        ([1, 2, 2, 2, 3, 4], "NMOD SUB ROOT OBJ NMOD PMOD", "NMOD"),  # CoNLL-X, as in the paper
         ([1, 2, 2, 2, 3, 4], "det nsubj ROOT dobj prep pobj", "prep"),
         ([1, 2, 2, 2, 5, 3], "det nsubj ROOT dobj case nmod", "nmod"),
     ],
 )
 def test_the_papers_sentence(blank, heads, deps, relation):
     parse = Parse(parsed(blank.vocab, heads, deps))
-    expected = [Link(1, "nsubj"), Link(-1), Link(1, "dobj"), Link(2, relation, ("in",))]
+    _, subject, _, object_, *_ = deps.split()
+    expected = [Link(1, subject), Link(-1), Link(1, object_), Link(2, relation, ("in",))]
     assert parse.tree(UNITS) == expected
     assert parse.chain(UNITS) == [Link(-1), Link(0), Link(1), Link(2, "", ("in",))]
     assert [link.parent for link in parse.tree([(1,), (3,), (5,)])] == [-1, -1, 1]
 
 
 @pytest.mark.external
-def test_the_papers_sentence_as_spacy_parses_it():
-    links = Parse(spacy.load("en_core_web_sm")(" ".join(WORDS))).tree(UNITS)
-    assert links == [Link(1, "nsubj"), Link(-1), Link(1, "dobj"), Link(2, "prep", ("in",))]
+def test_the_component_finds_the_tree_of_figure_1_in_raw_text():
+    nlp = spacy.load("en_core_web_sm")
+    pipe = nlp.add_pipe("wsd_tree_crf")
+    pipe.initialize(lambda: examples(nlp))
+    _, subject, verb, object_, _, noun, _ = doc = nlp(" ".join(WORDS) + ".")
+    assert pipe.tree(doc) == [
+        ((verb,), (subject,), "nsubj", ()),
+        ((verb,), (object_,), "dobj", ()),
+        ((object_,), (noun,), "prep", ("in",)),
+    ]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """The tree CRF of Hatori, Miyao and Tsujii (2008), with the paper's own features."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -23,6 +24,19 @@ class FeatureInput(NamedTuple):
     parent_labels: Tensor  # [n_candidates, n_edge_labels]
     child_labels: Tensor  # [n_candidates, n_edge_labels]
     edge_contexts: Tensor  # [n_nodes, n_variants] of the edge from the node's parent
+
+
+class Rows(NamedTuple):
+    """A forest's candidates, or its pairs."""
+
+    describe: Callable[[Tensor], Features]
+    is_open: Tensor  # where there is no choice, features would only shift every score alike
+    gold: Tensor | None
+
+    def features(self, *, gold_only: bool = False) -> Iterator[Features]:
+        wanted = self.is_open & self.gold if gold_only and self.gold is not None else self.is_open
+        size = 32 * _ROWS_AT_ONCE if wanted.is_cuda else _ROWS_AT_ONCE
+        return (self.describe(rows) for rows in wanted.nonzero()[:, 0].split(size) if len(rows))
 
 
 class FeatureCrf(TreeCrf):
@@ -58,23 +72,15 @@ class FeatureCrf(TreeCrf):
         self.sense_numbers = nn.Parameter(-torch.arange(1.0, N_SENSE_NUMBERS + 1).log())
 
     def score(self, vectors: Tensor, trees: Trees) -> tuple[Tensor, Tensor]:
-        forest, inputs = trees.forest, trees.potentials
-        children, parents = forest.pair_children, forest.pair_parents
-        # Where there is no choice, features would only shift every score alike.
-        is_open = (forest.sizes > 1)[forest.nodes]
-        gold = pair_gold = None
-        if trees.accepted is not None:
-            n_accepted = torch.zeros_like(forest.sizes).index_add_(
-                0, forest.nodes, trees.accepted.long()
-            )
-            gold = trees.accepted & ((n_accepted < forest.sizes)[forest.nodes] | ~is_open)
-            pair_gold = gold[children] & gold[parents]
-        parts = (vertex_features(forest, inputs, rows) for rows in _chunks(is_open))
-        vertices = self.vertices(parts, len(is_open), gold)
-        has_edges = (is_open[children] | is_open[parents]) & bool(inputs.child_labels.shape[1])
-        parts = (edge_features(forest, inputs, rows) for rows in _chunks(has_edges))
-        pairs = self.edges(parts, len(children), pair_gold)
-        return vertices + self.sense_number_weights(inputs), pairs
+        vertices, pairs = (
+            table(rows.features(), len(rows.is_open), rows.gold)
+            for table, rows in zip(self.tables, list_rows(trees), strict=True)
+        )
+        return vertices + self.sense_number_weights(trees.potentials), pairs
+
+    @property
+    def tables(self) -> tuple[HashedWeights, HashedWeights]:
+        return self.vertices, self.edges
 
     def sense_number_weights(self, inputs: FeatureInput) -> Tensor:
         return self.sense_numbers[inputs.sense_numbers.clamp_max(N_SENSE_NUMBERS - 1)]
@@ -82,6 +88,23 @@ class FeatureCrf(TreeCrf):
     def penalty(self) -> dict[str, Tensor]:
         strength = self.spec["l2"] / self.spec["n_instances"]
         return {"l2": strength * (self.vertices.half_square() + self.edges.half_square())}
+
+
+def list_rows(trees: Trees) -> tuple[Rows, Rows]:
+    """What the vertex features describe, and what the edge features do."""
+    forest, inputs, accepted = trees.forest, trees.potentials, trees.accepted
+    children, parents = forest.pair_children, forest.pair_parents
+    is_open = (forest.sizes > 1)[forest.nodes]
+    has_edges = (is_open[children] | is_open[parents]) & bool(inputs.child_labels.shape[1])
+    gold = pair_gold = None
+    if accepted is not None:
+        n_accepted = torch.zeros_like(forest.sizes).index_add_(0, forest.nodes, accepted.long())
+        gold = accepted & ((n_accepted < forest.sizes)[forest.nodes] | ~is_open)
+        pair_gold = gold[children] & gold[parents]
+    return (
+        Rows(partial(vertex_features, forest, inputs), is_open, gold),
+        Rows(partial(edge_features, forest, inputs), has_edges, pair_gold),
+    )
 
 
 def vertex_features(forest: Forest, inputs: FeatureInput, candidates: Tensor) -> Features:
@@ -100,8 +123,3 @@ def edge_features(forest: Forest, inputs: FeatureInput, pairs: Tensor) -> Featur
     keys = above ^ below ^ inputs.edge_contexts[forest.nodes[children]][:, None, None, :]
     present = ((above != 0) & (below != 0)).expand_as(keys)
     return Features(keys.flatten(1), present.flatten(1), pairs)
-
-
-def _chunks(wanted: Tensor) -> Iterator[Tensor]:
-    size = 32 * _ROWS_AT_ONCE if wanted.is_cuda else _ROWS_AT_ONCE
-    return (rows for rows in wanted.nonzero()[:, 0].split(size) if len(rows))
