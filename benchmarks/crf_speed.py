@@ -18,7 +18,7 @@ def cpu_seconds(pipe: Any, docs: list[Any]) -> tuple[float, list[Doc]]:
     return time.process_time() - start, done
 
 
-def main(model: Path = common.ROOT / "training/hatori/all-edge.brown1/model-best") -> None:
+def main(model: Path = common.ROOT / "training/hatori/adam.brown1/model-best") -> None:
     texts = [record.text for record in common.read_all()]
     nlp, parser = common.load(model), common.load("en_core_web_sm")
     crf, _ = nlp.get_pipe("wsd_tree_crf"), nlp("A first sentence loads the weights.")
