@@ -99,7 +99,7 @@ assets:
 workflows:
   train: [check-assets, inventory, glosses, corpus, fit, evaluate]
   raganato: [check-assets, inventory, corpus, coarse, raganato-tables]
-  hatori: [check-assets, inventory, corpus, brown, hatori-tables]
+  hatori: [check-assets, inventory, corpus, brown, sample, hatori-tables]
   accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, teacher, teacher-wheel]
   distill: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student]
   release: [check-assets, inventory, glosses, corpus, fit, tagged-glosses, teacher, unlabelled, student, development, written-tuning, bundle-written, facts, by-counts, sample, multilingual-fit, bundle-languages]
