@@ -6,6 +6,7 @@ import string
 import threading
 
 import numpy as np
+import psutil
 import pytest
 import spacy
 import torch
@@ -213,6 +214,20 @@ def keep_the_bundled_inventory(bundled):
     """Other components share it while it lives, and the collector need not scan it again."""
     bundled("A first sentence loads the weights.")
     gc.freeze()
+    # A command freezes its pipeline until its process ends, and here all share one process.
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(gc, "freeze", lambda: None)
+        patch.setattr(gc, "unfreeze", lambda: None)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def free_pipelines():
+    """They hold cycles, and too few objects for their size to wake the collector."""
+    before = psutil.Process().memory_info().rss
+    yield
+    if psutil.Process().memory_info().rss > before + 50e6:
+        gc.collect()
 
 
 @pytest.fixture

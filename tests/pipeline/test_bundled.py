@@ -47,7 +47,7 @@ def test_the_attributes(bundled):
         ("He gave her a red rose.", "rose", "rose%1"),
         ("The train leaves at noon.", "leaves", "leave%2"),
         ("Dry leaves covered the path.", "leaves", "leaf%1"),
-        ("It took several years to build.", "years", "year%1"),
+        ("It took three years to build.", "years", "year%1"),
         ("Thieves stripped the car.", "stripped", "strip%2"),
         ("Please turn the radio off.", "turn", "turn_off%2"),
         ("She picked it up and left.", "picked", "pick_up%2"),
