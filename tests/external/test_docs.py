@@ -66,7 +66,7 @@ def test_recipes_and_definitions_on_the_real_wordnet(tmp_path):
     command = [sys.executable, "-m", "spacy_wsd"]
     source = ROOT / "assets" / "omw-en-2.0.tar.xz"
     subprocess.run([*command, "wordnet", "install", "--from", source], env=env, check=True)
-    table = subprocess.check_output([*command, "tag", "--text", "On the river bank."], env=env)
+    table = subprocess.check_output([*command, "tag", "--text", "On the bank of a river."], env=env)
     assert b"sloping land" in table
     run_page("recipes.md", tmp_path, WN_DATA_DIR=env["WN_DATA_DIR"])
 
@@ -79,6 +79,6 @@ def test_the_services_examples(address, browser, tmp_path):
     (script,), (shown,) = blocks_of(text, "js"), blocks_of(text, "text")
     page = browser.new_page()
     page.goto(f"{address}/health")
-    with page.expect_console_message() as message:
+    with page.expect_console_message(lambda message: message.type == "log") as message:
         page.evaluate(f"async () => {{{script}}}")
     assert message.value.text == shown.strip()

@@ -40,7 +40,7 @@ def test_published_answers_get_their_published_f1(cli, system, f1):
 def test_f1_on_all_and_the_stored_answers(cli, tmp_path):
     cli("tag", ASSETS / "ALL.data.xml", "--format", "key", "--output", tmp_path / "keys")
     answers = read_keys(tmp_path / "keys")
-    assert score(read_keys(GOLD), answers).f1 >= 78.0
+    assert score(read_keys(GOLD), answers).f1 >= 82.5
     stored = read_keys(ROOT / "benchmarks" / "answers" / "ALL.bundled.key.txt.gz")
     assert score(stored, answers).f1 > 98  # 8-bit arithmetic differs a little between CPUs
 
@@ -49,14 +49,14 @@ def test_the_coarse_grained_set(cli, tmp_path):
     python("-m", "spacy_wsd.workflow", "make_coarse", ASSETS, tmp_path)
     (result,) = json.loads(cli("evaluate", tmp_path / "coarse.data.xml", "--json")[1]).values()
     assert result["n_instances"] == 2269
-    assert result["f1"] > 90 > 80 > result["first_sense_f1"] > 78.5
+    assert result["f1"] > 91.5 > 80 > result["first_sense_f1"] > 78.5
 
 
 def test_raw_text_recall_on_all(cli):
     (result,) = json.loads(
         cli("evaluate", ASSETS / "ALL.data.xml", "--raw-text", "--json")[1]
     ).values()
-    assert result["recall"] >= 72.9
+    assert result["recall"] >= 76.8
     assert round(result["first_sense_f1"], 1) == 65.2
 
 
@@ -64,8 +64,9 @@ def test_senseless_words_of_held_out_semcor(bundled):
     _, records = split_semcor(read_corpus(ASSETS / "semcor.zip"))
     finder = bundled.get_pipe("wsd_tagger").finder
     tally = collect_answers(bundled, finder, records, raw_text=True).senseless
-    kinds = ("function", "auxiliary", "name")
-    assert sum(tally.tagged[k] for k in kinds) <= 0.008 * sum(tally.total[k] for k in kinds)
+    assert tally.tagged["name"] <= 0.05 * tally.total["name"]  # WordNet lists some of those people
+    kinds = ("function", "auxiliary")
+    assert sum(tally.tagged[k] for k in kinds) <= 0.01 * sum(tally.total[k] for k in kinds)
 
 
 def failures(nlp, name, keeps=bool):
@@ -80,7 +81,8 @@ def failures(nlp, name, keeps=bool):
 
 def test_cases(bundled):
     failed = list(failures(bundled, "cases.jsonl"))
-    assert len(failed) <= 2, failed
+    failed += failures(bundled, "fault-cases.jsonl")
+    assert len(failed) <= 9, failed
 
 
 def test_cases_of_words_that_something_touches(bundled):

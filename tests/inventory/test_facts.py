@@ -43,6 +43,12 @@ def test_translations():
     assert (dog.translations("fi"), sense("law%1:14:00::").translations("fi")) == (["koira"], [])
 
 
+def test_translations_by_ili_need_no_english_lexicon():
+    add_lexicon("other-sv", "sv", [("hund", 1, "")], {1: ("i46360", "")})
+    assert sense("dog%1:05:00::").translations("sv") == ["hund"]
+    assert sense("turbid%5:00:00:opaque:00").translations("sv") == []
+
+
 def test_a_meaning_has_the_sum_of_its_senses(bundled):
     def senses(level):
         (doc,) = bundled.pipe(

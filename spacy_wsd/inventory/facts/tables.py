@@ -39,6 +39,12 @@ def synset_links(wn_ids: Sequence[str]) -> list[tuple[str, float]]:
     return [(ili, float(count)) for ili, count in rows]
 
 
+def ili_of(synset: str) -> str:
+    """`synset` ends in -a for a satellite too."""
+    table = _table("synsets")
+    return (table.get(synset) or table[synset.replace("-a", "-s")]).split()[0]
+
+
 def stands_apart(first: str, second: str) -> bool:
     """Whether the written corpus has these as two words, though WordNet has them as one."""
     return f"{first} {second}" in _table("apart")

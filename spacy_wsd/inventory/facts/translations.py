@@ -1,9 +1,11 @@
 """A synset's words in other languages, from the user's wordnets."""
 
 from collections.abc import Callable
+from functools import partial
 
 from ...errors import WsdError
 from ..lexicon import install_command, installed_languages, lemmas_of
+from .tables import ili_of
 
 
 def translate(language: str, offset: str, ili: Callable[[], str | None]) -> list[str]:
@@ -14,6 +16,7 @@ def translate(language: str, offset: str, ili: Callable[[], str | None]) -> list
         raise WsdError(
             f"No wordnet for '{language}' is installed. Run `{install_command(wanted)}`."
         )
+    link = partial(ili_of, offset) if offset else ili  # which needs no English lexicon
     return list(
-        dict.fromkeys(word for lexicon in lexicons for word in lemmas_of(lexicon, offset, ili))
+        dict.fromkeys(word for lexicon in lexicons for word in lemmas_of(lexicon, offset, link))
     )
