@@ -51,7 +51,7 @@ def accuracy_against_speed() -> None:
         ls="--",
         label="Speed of en_core_web_sm",
     )
-    axes.set(xscale="log", xlabel="Words per CPU second", ylabel="F1 on ALL", ylim=(64, 85))
+    axes.set(xscale="log", xlabel="Words per CPU second", ylabel="F1 on ALL", ylim=(64, 87))
     axes.margins(x=0.1)
     axes.legend(loc=(0.02, 0.12), frameon=False)
     figure.savefig(IMAGES / "accuracy-speed.png", dpi=110)
