@@ -7,6 +7,7 @@ from typing import cast
 import spacy
 import torch
 from spacy.language import Language
+from spacy.vocab import Vocab
 
 from ..encoders.vectors import load_vectors
 from ..errors import WsdError
@@ -104,6 +105,10 @@ def _replace_vectors(nlp: Language, name: str) -> None:
             f"The vectors of {name} are {vocab.vectors_length} wide, and the model's are "
             f"{nlp.vocab.vectors_length}. Align them with those that it was trained on."
         )
+    _take_vectors(nlp, vocab)
+
+
+def _take_vectors(nlp: Language, vocab: Vocab) -> None:
     for string in vocab.strings:
         nlp.vocab.strings.add(string)
     nlp.vocab.vectors = vocab.vectors
@@ -117,9 +122,7 @@ def _in_language(
         nlp = spacy.blank(language)
     except ImportError as error:
         raise WsdError(f"spaCy can't tokenize the language '{language}': {error}") from error
-    for string in source.vocab.strings:
-        nlp.vocab.strings.add(string)
-    nlp.vocab.vectors = source.vocab.vectors
+    _take_vectors(nlp, source.vocab)
     for name, component in source.pipeline:
         config = dict(source.config.interpolate()["components"][name])
         config |= {"lexicon": lexicon} if component is tagger else {}

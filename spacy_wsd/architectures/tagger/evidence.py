@@ -12,7 +12,7 @@ from .tensors import TargetTensors
 
 NO_ROW = -1
 # SemCor marks even famous people as mere names, and only ambiguous lemmas have examples to mend
-# that. With this bias, no ordinary name of held-out SemCor gains a sense.
+# that. With a larger bias, many ordinary names of held-out SemCor would gain a sense.
 _FAMOUS = 3.0
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import spacy
 import torch
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
@@ -90,19 +91,19 @@ def _stored_contexts(
     )
     paths = [cache / f"contexts-{i}.safetensors" for i in range(len(batches))]
     n_done = sum(path.exists() for path in paths)
-    preparer = _GivenPreparer(
-        tagger.finder, [(shim.module.splitter, window)], shim.device.type == "cuda"
-    )
 
     def on_torch() -> Iterator[Tensor]:
+        readers = [(shim.module.splitter, window)]
+        preparer = _GivenPreparer(tagger.finder, readers, on_gpu=shim.device.type == "cuda")
         for stored in prepare_lessons(preparer, batches[n_done:], n_process, "Reading contexts"):
             lesson = stored.to(shim.device)
             vectors = shim.module.encode(lesson.grids[0], lesson.n_tokens, low_precision=True)
             yield network.score(vectors, lesson.targets).contexts
 
     def on_onnx() -> Iterator[Tensor]:
+        nlp = spacy.blank("en")
         for batch in progress(batches[n_done:], "Reading contexts"):
-            yield contexts_of(preparer.nlp, tagger, batch)
+            yield contexts_of(nlp, tagger, batch)
 
     for path, contexts in zip(paths[n_done:], on_onnx() if shim.fast else on_torch(), strict=True):
         with staged(path) as partial:
