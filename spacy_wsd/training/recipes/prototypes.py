@@ -9,7 +9,6 @@ import torch
 from safetensors.torch import load_file, save_file
 from spacy.language import Language
 from spacy.tokens import Doc
-from spacy.training import minibatch_by_words
 from thinc.api import xp2torch
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -62,12 +61,24 @@ def _read_given(nlp: Language, finder: TargetFinder, record: Record) -> tuple[Do
     ]
 
 
+def _batches(records: Iterable[Record], n_characters: int) -> Iterator[list[Record]]:
+    """In order, unlike spaCy's `minibatch_by_words`, where a long text jumps the queue."""
+    batch, size = list[Record](), 0
+    for record in records:
+        batch.append(record)
+        if (size := size + len(record.text)) >= n_characters:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
 @torch.no_grad()
 def contexts_of(nlp: Language, tagger: SenseTagger, records: Iterable[Record]) -> Tensor:
     """The context vector of each instance, in order."""
     network, encoder = network_of(tagger.warm_up().model), tagger.model.get_ref("tok2vec")
     parts = [torch.zeros(0, network.spec["sense_width"])]
-    for batch in minibatch_by_words(records, _CHARACTERS_AT_ONCE, get_length=lambda r: len(r.text)):
+    for batch in _batches(records, _CHARACTERS_AT_ONCE):
         docs, rows, offset = [], [], 0
         for record in batch:
             doc, targets = _read_given(nlp, tagger.finder, record)
@@ -86,9 +97,7 @@ def _stored_contexts(
 ) -> Tensor:
     """The same for a whole corpus. A rerun reads only what `cache` lacks."""
     _, network, shim, window = tagger_parts(tagger.model, "Prototypes")
-    batches = list(
-        minibatch_by_words(records, 3 * _CHARACTERS_AT_ONCE, get_length=lambda r: len(r.text))
-    )
+    batches = list(_batches(records, 3 * _CHARACTERS_AT_ONCE))
     paths = [cache / f"contexts-{i}.safetensors" for i in range(len(batches))]
     n_done = sum(path.exists() for path in paths)
 
