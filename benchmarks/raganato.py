@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import Counter
 from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
@@ -62,7 +62,7 @@ ROWS = {
         "63.1 70.1 68.5 66.5 69.2 70.1 55.2 75.1 84.4 68.6", "81.6"),
 }
 # fmt: on
-# These run only by name. All but the first want a GPU.
+# These run only by name. The last two want a GPU.
 EXTRA_ROWS = {
     "blstm-att-lex-pos-written": Row("blstm", POS, "blstm-att-lex-pos", train=CORPUS / "sample"),
     "blstm-att-lex-full": Row("blstm", FULL, "blstm-att-lex"),
@@ -112,13 +112,13 @@ def overrides_of(row: Row) -> dict[str, Any]:
 
 
 def tag_tests(nlp: Language, name: str, results: Path) -> None:
-    """Store a row's answers and, for a BLSTM, their ranks among all its outputs."""
+    """Store a row's answers and, for a full-softmax BLSTM, their ranks among all its outputs."""
     tests = read_tests()
     for corpus, records in tests.items():
         answers = common.answer(nlp, records, results / f"{corpus}.{name}.key.txt.gz")
         first_sense = format_keys(answers.first_sense)
         common.write_lines(results / f"{corpus}.first-sense.key.txt.gz", first_sense)
-    if nlp.has_pipe("wsd_tagger"):
+    if nlp.has_pipe("wsd_tagger") and network_of(nlp.pipeline[-1][1].model).outputs.full_softmax:
         ranks = output_ranks(nlp, without_dev(tests["ALL"]))
         common.write_lines(results / f"ALL.{name}.ranks.txt.gz", (f"{rank}\n" for rank in ranks))
 
@@ -192,21 +192,6 @@ def rescore(results: Annotated[Path, typer.Argument()] = ANSWERS / "raganato") -
         keys = ("hardware", "steps", "minutes", "peak_gb")
         table.append([name, *(found.get(key, "") for key in keys), speed])
     print_table("Cost, with speed as a multiple of en_core_web_sm's", table)
-    for name in rows:
-        if (path := results / f"dev.{name}.key.txt.gz").exists():
-            print_curve(name, read_keys(path), figures[name]["losses"])
-
-
-def print_curve(name: str, answers: Keys, losses: dict[str, float]) -> None:
-    """`answers` are those of every evaluation, with ids such as 150:d000.s000.t000."""
-    gold = gold_of(read_corpus(common.ASSETS / "semeval2007.data.xml"))
-    by_step: dict[str, Keys] = defaultdict(dict)
-    for item, keys in answers.items():
-        step, _, instance = item.partition(":")
-        by_step[step][instance] = keys
-    shown = {step: f"{loss:.2f}" for step, loss in losses.items()}
-    table = [[step, shown.get(step, ""), score(gold, keys).f1] for step, keys in by_step.items()]
-    print_table(f"Learning curve of {name}", [["Step", "Loss per word", "SE07"], *table])
 
 
 def analyse(

@@ -3,14 +3,16 @@
 import pytest
 import spacy
 import torch
-from helpers import RECORDS, TEXTS, examples, keys, parse, sense_pipe
+from helpers import RECORDS, TEXTS, examples, gold_keys, keys, parse, sense_pipe
 from spacy.training.initialize import init_nlp
 from spacy.util import load_model_from_config
 
 from spacy_wsd import WsdError
+from spacy_wsd.architectures.sequence.features import make_steps
 from spacy_wsd.architectures.sequence.recurrent import Attention, BidirectionalLstm, Layout
 from spacy_wsd.bridge.model import Batch, network_of
 from spacy_wsd.bridge.optimizers import make_adadelta
+from spacy_wsd.corpora.docs import with_given_targets
 
 
 def test_padding_changes_nothing():
@@ -118,3 +120,34 @@ def test_adadelta_agrees_with_pytorch():
         reference.step()
         optimizer((0, "W"), ours, gradient.numpy().copy())
     assert ours.tolist() == pytest.approx(theirs.tolist())
+
+
+def test_the_full_softmax_learns_which_senses_a_word_has(load_small):
+    settings = {"objective": "full", "copy_unannotated": True}
+    prefix = "components.wsd_tagger.model.outputs."
+    nlp = init_nlp(load_small("blstm", **{prefix + k: v for k, v in settings.items()}))
+    tagger, doc = sense_pipe(nlp), with_given_targets(nlp, RECORDS[0])
+    network = network_of(tagger.model)
+
+    def ranks():
+        batch = Batch(tagger.finder, [doc], [tagger.find_targets(doc)])
+        (steps,) = make_steps(batch, network.device, copy_unannotated=False)
+        vectors = torch.as_tensor(tagger.model.get_ref("tok2vec").predict([doc])[0])
+        return network.eval().output_ranks(vectors, steps).tolist()
+
+    # A logit that only a word's own answers get must not lift them above the other outputs.
+    network.outputs.kinds.bias.data += 50
+    assert min(ranks()) > 0
+    fit(nlp, RECORDS, 100)
+    assert ranks() == [0, 0, 0]
+    assert keys(nlp(doc)) == gold_keys(RECORDS[0])
+
+
+@pytest.mark.parametrize("name", ["blstm_paper", "seq2seq_paper"])
+def test_the_papers_losses_are_means_over_sentences(load_small, name):
+    pipe = "wsd_tagger" if name == "blstm_paper" else "wsd_seq2seq"
+    losses = []
+    for settings in ({}, {f"components.{pipe}.model.outputs.per_sentence": False}):
+        nlp = init_nlp(load_small(name, **settings))
+        losses.append(nlp.update(examples(nlp, RECORDS[:1]), sgd=False)[pipe])
+    assert losses[0] / losses[1] == pytest.approx(len(nlp.make_doc(TEXTS[0])), rel=0.01)

@@ -42,23 +42,24 @@ class BlstmTagger(Network):
     def predict(self, vectors: Tensor, features: list[Steps]) -> Decisions:
         return join_decisions([self._decide(vectors, steps) for steps in features])
 
-    def loss(self, vectors: Tensor, features: list[Steps]) -> dict[str, Tensor]:
+    def loss(
+        self, vectors: Tensor, features: list[Steps], per_sentence: bool = False
+    ) -> dict[str, Tensor]:
         parts = [
             self.outputs.loss(self._states(vectors, steps), steps, self.outputs.look_up(steps))
             for steps in features
         ]
-        return mean_losses(parts, features)
+        return mean_losses(parts, features, per_sentence)
 
     def output_ranks(self, vectors: Tensor, steps: Steps) -> Tensor:
         """For each target, how many of all the outputs are likelier than its best candidate."""
-        states = self._states(vectors, steps)
-        scores = self.outputs.score_vocabulary(states, steps, self.outputs.look_up(steps))
+        logits = self.outputs.score_vocabulary(self._states(vectors, steps))
         is_sense = steps.senses != WORD
         owners, targets = steps.owners[is_sense], steps.targets[is_sense]
-        best = scores.new_full((steps.n_targets,), IMPOSSIBLE)
-        best.scatter_reduce_(0, targets, scores[owners, steps.positions[is_sense]], "amax")
+        own = logits[owners, self.outputs.look_up(steps).rows[is_sense]]
+        best = own.new_full((steps.n_targets,), IMPOSSIBLE).scatter_reduce_(0, targets, own, "amax")
         target_steps = owners.new_zeros(steps.n_targets).index_put_((targets,), owners)
-        return (scores[target_steps] > best.unsqueeze(1)).sum(dim=1)
+        return (logits[target_steps] > best.unsqueeze(1)).sum(dim=1)
 
     def _states(self, vectors: Tensor, steps: Steps) -> Tensor:
         states = self.encoder(vectors.index_select(0, steps.tokens), steps.layout)

@@ -30,6 +30,7 @@ class Outputs:
     copy_unannotated: bool
     pos_loss: bool
     lex_loss: bool
+    per_sentence: bool
 
 
 def configure_outputs(
@@ -38,6 +39,7 @@ def configure_outputs(
     copy_unannotated: bool = False,
     pos_loss: bool = False,
     lex_loss: bool = False,
+    per_sentence: bool = False,
 ) -> Outputs:
     """The output layers and losses of a sequence model.
 
@@ -45,10 +47,11 @@ def configure_outputs(
     output_width: factors the output layer through this width, which makes it smaller.
     copy_unannotated: an unannotated word predicts itself, as in the paper, instead of nothing.
     pos_loss, lex_loss: also predict each word's part of speech, and its supersense.
+    per_sentence: losses are means over sentences, not words. Adadelta is slow on small gradients.
     """
     if objective not in ("candidates", "full"):
         raise WsdError(f'objective is "candidates" or "full", but got {objective!r}.')
-    return Outputs(objective, output_width, copy_unannotated, pos_loss, lex_loss)
+    return Outputs(objective, output_width, copy_unannotated, pos_loss, lex_loss, per_sentence)
 
 
 def build_blstm(
@@ -100,6 +103,9 @@ class _Blueprint(Blueprint):
     network_type: Any
     shape: dict[str, Any]
     outputs: Outputs
+
+    def __post_init__(self) -> None:
+        self.loss_weights = {"per_sentence": self.outputs.per_sentence}
 
     def build(self, census: Census, token_width: int) -> Network:
         inventory, outputs = census.inventory, self.outputs

@@ -112,55 +112,65 @@ class OutputLayer(nn.Module):
 
     def score(self, states: Tensor, owners: Tensor, answers: AnswerRows) -> Tensor:
         """Take `[n_steps, n_beams, width]` and each answer's step; give `[n_answers, n_beams]`."""
-        return self._score(states, self._queries(states), owners, answers)
+        rows, places = answers.rows.unique(return_inverse=True)
+        weights = self.table(rows).index_select(0, places).unsqueeze(1)
+        logits = (self._queries(states).index_select(0, owners) * weights).sum(dim=2)
+        return logits + self._adjust(states, owners, answers)
 
-    def score_vocabulary(self, states: Tensor, steps: Steps, answers: AnswerRows) -> Tensor:
-        """`[n_steps, most answers + n_rows]`: a step's answers, then all the other outputs."""
-        queries = self._queries(states)
-        scores = self._score(states.unsqueeze(1), queries.unsqueeze(1), steps.owners, answers)
+    def score_vocabulary(self, states: Tensor) -> Tensor:
+        """`[n_steps, n_rows]`: the paper's logits, which know nothing of a step's answers."""
         with mixed_precision(states.device, enabled=self.training):
-            others = queries @ self.table.weight.T
-        others = others.float().index_put_(
-            (steps.owners, answers.rows), scores.new_full((), IMPOSSIBLE)
-        )
-        return torch.cat([steps.table(scores.squeeze(1), IMPOSSIBLE), others], dim=1)
+            return (self._queries(states) @ self.table.weight.T).float()
 
     def loss(self, states: Tensor, steps: Steps, answers: AnswerRows) -> dict[str, Tensor]:
         """Each task's loss, summed over the steps that have gold for it."""
         gold = steps.gold
         assert gold is not None
-        if self.full_softmax:
-            scores = self.score_vocabulary(states, steps, answers)
-        else:
-            flat = self.score(states.unsqueeze(1), steps.owners, answers).squeeze(1)
-            scores = steps.table(flat, IMPOSSIBLE)
-        accepted = steps.table(gold.accepted, False)
-        right = scores[:, : accepted.shape[1]].masked_fill(~accepted, IMPOSSIBLE)
-        by_step = scores.logsumexp(dim=1) - right.logsumexp(dim=1)
-        return {"sense": by_step.where(accepted.any(dim=1), 0.0).sum()} | {
+        losses = {
             task: cross_entropy(
                 head(states), getattr(gold, task), ignore_index=UNKNOWN, reduction="sum"
             )
             for task, head in self.auxiliary.items()
         }
+        if not self.full_softmax:
+            scores = self.score(states.unsqueeze(1), steps.owners, answers)
+            return {"sense": _answer_loss(scores, steps, gold.accepted)} | losses
+        # A forgotten lemma keeps its own rows here, or unseen senses would beat trained ones.
+        own = answers.rows.where(steps.senses == WORD, self.sense_rows[steps.senses].long())
+        rows = gold_rows(steps, own, torch.full_like(steps.tokens, UNKNOWN))
+        logits = self.score_vocabulary(states)
+        sense = cross_entropy(logits, rows, ignore_index=UNKNOWN, reduction="sum")
+        # Only a step's answers have kinds and biases. Inside the softmax, these would lift them
+        # over all other outputs, and the network would never learn which senses a word has.
+        scores = self._adjust(states.detach().unsqueeze(1), steps.owners, answers)
+        scores = scores + logits.detach()[steps.owners, answers.rows].unsqueeze(1)
+        return {"sense": sense, "answers": _answer_loss(scores, steps, gold.accepted)} | losses
 
     def _queries(self, states: Tensor) -> Tensor:
         with mixed_precision(states.device, enabled=self.training):
             return pad(self.project(states).float(), (0, 1), value=1.0)
 
-    def _score(
-        self, states: Tensor, queries: Tensor, owners: Tensor, answers: AnswerRows
-    ) -> Tensor:
-        rows, places = answers.rows.unique(return_inverse=True)
-        weights = self.table(rows).index_select(0, places).unsqueeze(1)
-        return (
-            (queries.index_select(0, owners) * weights).sum(dim=2)
-            + self.kinds(states)[owners, :, answers.kinds]
-            + answers.biases.unsqueeze(1)
-        )
+    def _adjust(self, states: Tensor, owners: Tensor, answers: AnswerRows) -> Tensor:
+        return self.kinds(states)[owners, :, answers.kinds] + answers.biases.unsqueeze(1)
 
 
-def mean_losses(parts: list[dict[str, Tensor]], steps: list[Steps]) -> dict[str, Tensor]:
-    """Per step. The tasks' losses add up unweighted, as in section 4 of the paper."""
-    n_steps = sum(len(part.tokens) for part in steps)
-    return {task: torch.stack([part[task] for part in parts]).sum() / n_steps for task in parts[0]}
+def gold_rows(steps: Steps, rows: Tensor, otherwise: Tensor) -> Tensor:
+    """Each step's right output, of the answers' `rows`. Of several, the first."""
+    assert steps.gold is not None
+    right = steps.gold.accepted
+    return otherwise.scatter_reduce(0, steps.owners[right], rows[right], "amin", include_self=False)
+
+
+def _answer_loss(scores: Tensor, steps: Steps, accepted: Tensor) -> Tensor:
+    """That of a softmax over each step's own answers."""
+    table, accepted = steps.table(scores.squeeze(1), IMPOSSIBLE), steps.table(accepted, False)
+    by_step = table.logsumexp(dim=1) - table.masked_fill(~accepted, IMPOSSIBLE).logsumexp(dim=1)
+    return by_step.where(accepted.any(dim=1), 0.0).sum()
+
+
+def mean_losses(
+    parts: list[dict[str, Tensor]], steps: list[Steps], per_sentence: bool
+) -> dict[str, Tensor]:
+    """Per step or sentence. The tasks' losses add up unweighted, as in section 4 of the paper."""
+    n = sum(len(part.layout.lengths if per_sentence else part.tokens) for part in steps)
+    return {task: torch.stack([part[task] for part in parts]).sum() / n for task in parts[0]}

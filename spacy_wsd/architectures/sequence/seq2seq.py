@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ...nn.base import IMPOSSIBLE, Decisions, Network
-from .outputs import AnswerRows, OutputLayer, mean_losses
+from .outputs import AnswerRows, OutputLayer, gold_rows, mean_losses
 from .recurrent import Attention, BidirectionalLstm, LastState, Layout, SentenceDropout
 from .steps import Steps, join_decisions
 
@@ -72,9 +72,11 @@ class Seq2Seq(Network):
             [self._search(vectors, steps, features.beam_size) for steps in features.parts]
         )
 
-    def loss(self, vectors: Tensor, features: Seq2SeqInput) -> dict[str, Tensor]:
+    def loss(
+        self, vectors: Tensor, features: Seq2SeqInput, per_sentence: bool = False
+    ) -> dict[str, Tensor]:
         parts = [self._teacher_forced(vectors, steps) for steps in features.parts]
-        return mean_losses(parts, features.parts)
+        return mean_losses(parts, features.parts, per_sentence)
 
     def _read(self, vectors: Tensor, steps: Steps) -> Tensor:
         """`[n_steps, 4 * width]`: all that the decoder knows of a step without any label."""
@@ -88,9 +90,7 @@ class Seq2Seq(Network):
         assert gold is not None
         inputs, answers = self._read(vectors, steps), self.outputs.look_up(steps)
         # An unannotated word is its own label, as is a word that no caller asks about.
-        labels = self.outputs.word_rows(steps.words).scatter_reduce(
-            0, steps.owners[gold.accepted], answers.rows[gold.accepted], "amin", include_self=False
-        )
+        labels = gold_rows(steps, answers.rows, self.outputs.word_rows(steps.words))
         units = gold.is_unit.nonzero()[:, 0]
         layout = Layout(steps.layout.sentences[units].bincount().tolist(), inputs.device)
         previous = labels[units].roll(1).index_fill(0, layout.starts, self.start_label)
