@@ -103,7 +103,7 @@ workflows:
   hatori: [check-assets, inventory, corpus, brown, sample, hatori-tables]
   accurate: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, teacher-wheel]
   distill: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, unlabelled, student]
-  release: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, unlabelled, student, bundle-student, facts, by-counts, sample, multilingual-fit, bundle-languages]
+  release: [check-assets, inventory, glosses, corpus, tagged-glosses, development, teacher, unlabelled, student, bundle-student, facts, multilingual-student, bundle-languages]
   multilingual: [check-assets, inventory, corpus, lexicons, by-counts, sample, multilingual-fit, languages]
   multilingual-blstm: [check-assets, inventory, corpus, lexicons, word-vectors, blstm-languages]
   bilingual: [check-assets, inventory, corpus, lexicons, aligned-vectors, bilingual-languages]
@@ -239,6 +239,17 @@ commands:
     script:
       - python -m spacy_wsd.workflow make_facts assets/written spacy_wsd/bundled
 
+  - name: multilingual-student
+    help: Distil the bundled model into multilingual MiniLM, on English text
+    script:
+      - python -m spacy_wsd.workflow make_sample assets/written corpus/train/semcor.spacy corpus/large-sample --size 85000
+      - python -m spacy_wsd distill bundled corpus/large-sample corpus/unlabelled/masc.txt corpus/unlabelled/speeches.txt --dev corpus/release-dev --output training/multilingual-student --multilingual --encoder sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2 --frozen-layers 8 --steps 5000 --batch-words 1000 --learn-rate 0.00025 --n-process ${vars.n_process} --gpu-id ${vars.gpu}
+
+  - name: bundle-languages
+    help: Put what that student has learned inside spacy_wsd, unless it is worse
+    script:
+      - python -m spacy_wsd.workflow release_languages training/multilingual-student/model-best corpus/release-dev spacy_wsd/bundled/multilingual
+
   - name: lexicons
     help: Download the four languages' lexicons, unless they are installed
     script:
@@ -265,11 +276,6 @@ commands:
     help: Train configs/multilingual.cfg on that sample and SemCor
     script:
       - python -m spacy_wsd train configs/multilingual.cfg --output training/multilingual --gpu-id ${vars.gpu}
-
-  - name: bundle-languages
-    help: Put what that model has learned inside spacy_wsd, unless it is worse
-    script:
-      - python -m spacy_wsd.workflow release_languages training/multilingual/model-best corpus/sample corpus/release-dev spacy_wsd/bundled/multilingual
 
   - name: languages
     help: Build training/multilingual-it and its three siblings, unless they are there

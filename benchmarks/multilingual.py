@@ -42,5 +42,20 @@ def rescore(results: Annotated[Path, typer.Argument()] = ANSWERS / "multilingual
     print_table("Accuracy, where no answer counts as wrong", table)
 
 
+@app.command()
+def speed() -> None:
+    """Of the installed languages and the bundled model, on the task's texts in each language."""
+    speeds = {}
+    for language in ("en", *LANGUAGES):
+        name = "semeval2013" if language == "en" else f"semeval2013-{language}"
+        texts = [record.text for record in read_corpus(ASSETS / f"{name}.data.xml")]
+        nlp, _ = load_pipeline(None, language=language)
+        speeds[language] = common.words_per_cpu_second(nlp, texts)
+    common.write_json(ROOT / "benchmarks" / "multilingual.json", speeds)
+    ratios = [f"{speed / speeds['en']:.2f}" for speed in speeds.values()]
+    rows = [["Words per CPU second", *map(round, speeds.values())], ["Ratio", *ratios]]
+    print_table("Speed", [["", *speeds], *rows])
+
+
 if __name__ == "__main__":
     app()

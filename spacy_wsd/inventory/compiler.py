@@ -3,10 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from math import log2
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..files.messages import progress
 from .facts.tables import synset_links
@@ -91,6 +94,13 @@ def with_tiers(senses: Sequence[SenseRow], counts: Sequence[float]) -> list[Sens
             sense._replace(tier=round(log2(highest.setdefault(sense.entry, count) / count)))
         )
     return tiered
+
+
+def tiered_by_counts(inventory: Inventory) -> Inventory:
+    """The same senses in the same order, with the tiers that `with_tiers` gives them."""
+    counts = [count for _, count in read_links(inventory.lexicon, inventory.wn_ids)]
+    tiers = {sense.key: sense.tier for sense in with_tiers(Rows.of(inventory).senses, counts)}
+    return replace(inventory, tiers=np.array([tiers[key] for key in inventory.keys], np.int32))
 
 
 def _key_getter(lexicon: str) -> Callable[["wn.Sense"], str | None]:

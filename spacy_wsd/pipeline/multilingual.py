@@ -5,9 +5,10 @@ from typing import Any
 
 import srsly
 
+from ..architectures.tagger.across_languages import shared_synsets
 from ..architectures.tagger.network import Tagger
 from ..architectures.tagger.parts import tagger_parts
-from ..bridge.model import SenseModel
+from ..bridge.model import SenseModel, network_of
 from ..bridge.shim import module_shims
 from ..encoders.piece_encoder import restore_window
 from ..encoders.pieces import PieceTransformer
@@ -16,7 +17,7 @@ from ..inventory.bundled import FOLDER
 from ..nn.weights import Packed, dump_weights, load_weights
 from .languages import language_folder
 from .lexicons import with_lexicon
-from .shipped import bundled_synsets, empty_model
+from .shipped import empty_model
 from .storage import Senses, load_folder, save_folder
 
 FILE = FOLDER / "multilingual"
@@ -47,10 +48,8 @@ def install_language(language: str, lexicon: str, encoder: str = ENCODER) -> Pat
     """The folder appears whole or not at all."""
     trained, model = srsly.read_msgpack(FILE), empty_model()
     inventory = load_folder(model, FOLDER).inventory
-    network = Tagger(**trained["spec"])
-    network.load_state_dict(
-        load_weights(trained["network"]) | {SYNSETS: bundled_synsets(inventory)}
-    )
+    network, synsets = Tagger(**trained["spec"]), shared_synsets(network_of(model), inventory)
+    network.load_state_dict(load_weights(trained["network"]) | {SYNSETS: synsets})
     module = PieceTransformer.from_pretrained(encoder, REVISION, **trained["settings"])
     module.load_state_dict(module.state_dict() | load_weights(trained["encoder"]))
     for shim, part in zip(module_shims(model), (module, network), strict=True):

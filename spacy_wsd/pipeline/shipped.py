@@ -3,12 +3,10 @@
 from collections.abc import Callable
 
 import srsly
-import torch
 from spacy.util import registry
 from torch import Tensor
-from torch.nn.functional import normalize
 
-from ..architectures.tagger.evidence import NO_ROW
+from ..architectures.tagger.across_languages import shared_synsets
 from ..architectures.tagger.network import Tagger
 from ..bridge.model import Encoder, SenseModel, network_of
 from ..bridge.shim import module_shims
@@ -19,8 +17,6 @@ from ..inventory.bundled import FOLDER
 from ..nn.weights import Packed
 from .languages import installed_folder
 from .storage import Senses, load_folder
-
-_PROTOTYPE_WEIGHT = 0.8
 
 
 def load_default(factory: str, model: SenseModel, language: str) -> Senses:
@@ -55,16 +51,11 @@ def configure_bundled_synsets() -> Callable[[Inventory], Tensor]:
 
 
 def bundled_synsets(inventory: Inventory) -> Tensor:
-    """Each is drawn toward the mean of its English senses' prototypes."""
     model = empty_model()
-    own, network = load_folder(model, FOLDER).inventory, network_of(model)
+    own = load_folder(model, FOLDER).inventory
     if own.wn_ids != inventory.wn_ids:
         raise WsdError(f"The bundled vectors are of WordNet 3.0, not of {inventory.lexicon}.")
-    vectors, evidence = normalize(network.synsets.table.weight.detach(), dim=1), network.evidence
-    (senses,) = (evidence.rows != NO_ROW).nonzero().unbind(1)
-    synsets = torch.tensor(own.sense_synsets).to(senses)[senses]
-    sums = torch.zeros_like(vectors).index_add(0, synsets, evidence.vectors(evidence.rows[senses]))
-    return normalize(vectors + _PROTOTYPE_WEIGHT * normalize(sums, dim=1), dim=1)
+    return shared_synsets(network_of(model), own)
 
 
 def _bundled_encoder() -> Packed:

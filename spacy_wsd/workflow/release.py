@@ -82,8 +82,7 @@ def main(
             add_prototypes(tagger, list(read_sections(written)), [], cache, n_process=2)
         record["mix"] = fit_mix(nlp, tagger, corpora.values())
     if is_tagger(tagger.model) and corpora:
-        chosen = (records for name, records in corpora.items() if name not in _MODEL_LABELLED)
-        record["temperature"] = calibrate(nlp, tagger, chosen)
+        record["temperature"] = calibrate(nlp, tagger, for_calibration(corpora))
     record["f1"] = scores = development_scores(nlp, tagger, corpora)
     say(f"F1 on the development sets: {scores}")
     nlp.meta["wsd_release"] = record
@@ -105,6 +104,10 @@ def main(
 
 def read_development(dev: Path) -> dict[str, list[Record]]:
     return {file.stem: list(read_corpus(file)) for file in corpus_files(dev)}
+
+
+def for_calibration(corpora: dict[str, list[Record]]) -> list[list[Record]]:
+    return [records for name, records in corpora.items() if name not in _MODEL_LABELLED]
 
 
 def development_scores(

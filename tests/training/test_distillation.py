@@ -62,6 +62,17 @@ def test_a_student_starts_from_a_trained_tagger(distill, teacher, tmp_path):
     torch.testing.assert_close(layers, taught)
 
 
+def test_a_multilingual_student_tags_another_language(distill, cli, italian, tmp_path):
+    assert distill("run", more=["--multilingual", "--frozen-layers", 1])[0] == 0
+    student = spacy.load(tmp_path / "run" / "model-best")
+    assert [keys(student(text)) for text in TEXTS] == list(map(gold_keys, RECORDS))
+    options = ["--lexicon", italian, "--output", tmp_path / "it"]
+    assert cli("build", "--model", tmp_path / "run" / "model-best", *options)[0] == 0
+    doc = (nlp := spacy.load(tmp_path / "it")).make_doc("Il banco")
+    doc._.sense_targets = [{"start": 3, "end": 8}]
+    assert nlp(doc)._.senses[0].name.startswith(("bank", "depository"))
+
+
 def test_workers_prepare_the_same_lessons(distill, tmp_path):
     for n_process in (1, 2):
         assert distill(f"run{n_process}", more=["--steps", 1, "--n-process", n_process])[0] == 0

@@ -146,6 +146,12 @@ def target_tensors(
     ]
 
 
+def rank_rows(inventory: Inventory, senses: np.ndarray) -> np.ndarray:
+    """Each sense's row in `Tagger.ranks`."""
+    pos = inventory.entry_pos[inventory.sense_entries[senses]]
+    return pos * _N_RANKS + np.minimum(inventory.sense_tiers[senses], _N_RANKS - 1)
+
+
 def to_tensors(
     inventory: Inventory, rows: Sequence[tuple[int, Target, Gold]], device: torch.device
 ) -> TargetTensors:
@@ -156,7 +162,6 @@ def to_tensors(
     senses = np.concatenate([target.candidates.senses for target in targets])
     synsets = inventory.sense_synsets[senses]
     entries = inventory.sense_entries[senses]
-    ranks = np.minimum(inventory.sense_tiers[senses], _N_RANKS - 1)
     cues = np.concatenate([target.candidates.cues for target in targets])
     text_case, lemma_case = np.divmod(cues[:, 0], len(Case))
     gold = [accepted for _, _, accepted in rows if accepted is not None]
@@ -181,7 +186,7 @@ def to_tensors(
         cased=ids(text_case * (text_case == lemma_case)).bool(),
         synsets=ids(synsets),
         supersenses=ids(inventory.synset_supersenses[synsets]),
-        ranks=ids(inventory.entry_pos[entries] * _N_RANKS + ranks),
+        ranks=ids(rank_rows(inventory, senses)),
         cues=ids(cues),
         accepted=ids(np.concatenate(gold) if gold else []).bool(),
     )

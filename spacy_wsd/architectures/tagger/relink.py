@@ -12,6 +12,7 @@ from torch.nn.functional import normalize, one_hot, pad
 from ...inventory import POS_TAGS, Inventory
 from ...inventory.linking import Linked
 from ...inventory.rows import UNKNOWN
+from ...nn.ridge import regress
 from .evidence import NO_ROW
 from .terms import N_OTHERS
 
@@ -117,10 +118,7 @@ def _guess_supersenses(
 ) -> np.ndarray:
     """By ridge regression on the known synsets' vectors, among those of the part of speech."""
     labels = torch.as_tensor(known.synset_supersenses.astype(np.int64))
-    inputs = pad(old, (0, 1), value=1.0)
-    targets = inputs.T @ one_hot(labels, len(known.supersenses)).float()
-    solution = torch.linalg.solve(inputs.T @ inputs + torch.eye(inputs.shape[1]), targets)
-    scores = (pad(new, (0, 1), value=1.0) @ solution).numpy()
+    scores = regress(old, one_hot(labels, len(known.supersenses)).float(), new).numpy()
     fits = np.array([[s.upper().startswith(tag) for s in known.supersenses] for tag in POS_TAGS])
     pos = np.zeros(inventory.n_synsets, dtype=int)
     pos[inventory.sense_synsets] = inventory.entry_pos[inventory.sense_entries]

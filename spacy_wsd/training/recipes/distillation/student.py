@@ -14,6 +14,8 @@ from spacy.language import Language
 from spacy.util import minibatch
 from thinc.api import fix_random_seed
 
+from ....architectures.tagger.across_languages import shared_synsets
+from ....architectures.tagger.builder import rank_rows
 from ....architectures.tagger.network import Tagger
 from ....architectures.tagger.parts import TaggerParts, tagger_parts
 from ....bridge.model import network_of
@@ -22,6 +24,7 @@ from ....corpora.reader import create_reader
 from ....errors import WsdError
 from ....files.staging import digest_of
 from ....inventory import Inventory
+from ....inventory.compiler import tiered_by_counts
 from ....nn.dropout import set_dropout
 from ....nn.precision import mixed_precision
 from ....pipeline.component import SenseTagger
@@ -46,6 +49,9 @@ class Recipe:
     batch_words: int = 1500
     learn_rate: float = 0.0003
     seed: int = 0
+    frozen_layers: int = 0
+    # Shares and prototypes belong to English words, so such a student does without them.
+    multilingual: bool = False
 
 
 def distill(
@@ -82,8 +88,10 @@ def distill(
         batches = read_batches(files, recipe.batch_words // _LESSONS_PER_STEP, Random(recipe.seed))
         lessons, labels = [], []
         for lesson in prepare_lessons(preparer, batches, n_process, "Asking the teacher"):
+            labels.append(label(theirs.encoder.module, network, lesson.to(device)))
+            ranks: Any = rank_rows(_tagger(nlp).inventory, cast(Any, lesson.targets.senses))
+            lesson = lesson._replace(targets=lesson.targets._replace(ranks=ranks))
             lessons.append(lesson.to(device, wide=False))
-            labels.append(label(theirs.encoder.module, network, lessons[-1].to(device)))
         if not lessons:
             raise WsdError("The texts have no word that could have a sense.")
         teach(nlp, lessons, labels, dev, run, recipe)
@@ -97,12 +105,14 @@ def new_student(
     model = {
         "@architectures": "spacy-wsd.Tagger.v1",
         "sense_width": theirs.spec["sense_width"],
-        "tok2vec": encoder | {"window": recipe.window},
+        "tok2vec": encoder | {"window": recipe.window, "frozen_layers": recipe.frozen_layers},
     }
     fix_random_seed(recipe.seed)
     nlp = spacy.blank("en")
-    student = cast(SenseTagger, nlp.add_pipe("wsd_tagger", config={"model": model}))
-    student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: inventory)
+    config = {"model": model, "multilingual": recipe.multilingual}
+    student = cast(SenseTagger, nlp.add_pipe("wsd_tagger", config=config))
+    own = tiered_by_counts(inventory) if recipe.multilingual else inventory
+    student.initialize(lambda: create_reader(dev)(nlp), inventory=lambda: own)
     ours = network_of(student.model)
     if start is not None:
         layers = network_of(start.warm_up().model).state_dict()
@@ -118,6 +128,9 @@ def new_student(
                 f"The tagger to start from must be over {recipe.encoder}, with the teacher's "
                 "sense_width and inventory."
             ) from error
+    if recipe.multilingual:
+        ours.synsets.load_state_dict({"table.weight": shared_synsets(theirs, inventory)})
+        return nlp
     ours.synsets.load_state_dict(theirs.synsets.state_dict())
     ours.ranks.data.copy_(theirs.ranks)
     if theirs.evidence is not None:
