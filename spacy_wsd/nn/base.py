@@ -8,6 +8,11 @@ from torch import Tensor, nn
 IMPOSSIBLE = -1e9  # a log-probability of zero that gradients survive
 
 
+def log_loss(scores: Tensor, gold: Tensor) -> Tensor:
+    """Minus the log of the probability that each row gives to all its gold columns."""
+    return scores.logsumexp(dim=1) - scores.masked_fill(~gold, IMPOSSIBLE).logsumexp(dim=1)
+
+
 class StoredModule(nn.Module):
     """A module that `type(module)(**module.spec)` rebuilds, so that nothing is pickled."""
 

@@ -7,13 +7,12 @@ import torch
 from spacy.language import Language
 from torch.nn.utils.rnn import pad_sequence
 
-from ..architectures.tagger.network import log_loss
 from ..architectures.tagger.parts import is_tagger
 from ..bridge.model import Batch, network_of
 from ..corpora.docs import with_given_targets
 from ..corpora.records import Record
 from ..errors import WsdError
-from ..nn.base import IMPOSSIBLE
+from ..nn.base import IMPOSSIBLE, log_loss
 from ..pipeline.component import SenseTagger
 
 _TEMPERATURES = np.arange(0.5, 4, 0.01).round(2).tolist()

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 
-from ...nn.base import IMPOSSIBLE
+from ...nn.base import IMPOSSIBLE, log_loss
 from ...nn.precision import mixed_precision
 from .steps import UNKNOWN, WORD, Steps
 
@@ -164,8 +164,7 @@ def gold_rows(steps: Steps, rows: Tensor, otherwise: Tensor) -> Tensor:
 def _answer_loss(scores: Tensor, steps: Steps, accepted: Tensor) -> Tensor:
     """That of a softmax over each step's own answers."""
     table, accepted = steps.table(scores.squeeze(1), IMPOSSIBLE), steps.table(accepted, False)
-    by_step = table.logsumexp(dim=1) - table.masked_fill(~accepted, IMPOSSIBLE).logsumexp(dim=1)
-    return by_step.where(accepted.any(dim=1), 0.0).sum()
+    return log_loss(table, accepted).where(accepted.any(dim=1), 0.0).sum()
 
 
 def mean_losses(

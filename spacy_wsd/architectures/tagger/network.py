@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag, normalize
 
-from ...nn.base import IMPOSSIBLE, Decisions, Network
+from ...nn.base import IMPOSSIBLE, Decisions, Network, log_loss
 from ...nn.dropout import ByteDropout
 from .corrections import Corrections
 from .evidence import Evidence
@@ -254,8 +254,3 @@ def supersense_loss(logits: Logits, part: TargetTensors) -> Tensor:
     gold[part.owners[part.accepted], part.supersenses[part.accepted]] = True
     losses = log_loss(logits.supersenses, gold).masked_fill(~gold.any(dim=1), 0)
     return _SUPERSENSE_LOSS_WEIGHT * losses
-
-
-def log_loss(scores: Tensor, gold: Tensor) -> Tensor:
-    """Minus the log of the probability that each row gives to all its gold columns."""
-    return scores.logsumexp(dim=1) - scores.masked_fill(~gold, IMPOSSIBLE).logsumexp(dim=1)

@@ -9,10 +9,11 @@ from thinc.api import xp2torch
 from torch import Tensor
 
 from ...architectures.tagger.builder import to_tensors
-from ...architectures.tagger.network import gold_table, log_loss
+from ...architectures.tagger.network import gold_table
 from ...architectures.tagger.parts import tagger_parts
 from ...architectures.tagger.tensors import TargetTensors
 from ...corpora.records import Record
+from ...nn.base import log_loss
 from ...pipeline.component import SenseTagger
 from ...pipeline.gold import GoldReport, align_gold
 from ..stages import held_still

@@ -11,7 +11,7 @@ from spacy.util import minibatch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
-from ...architectures.tagger.network import Logits, Tagger, gold_table, log_loss, supersense_loss
+from ...architectures.tagger.network import Logits, Tagger, gold_table, supersense_loss
 from ...architectures.tagger.parts import tagger_parts
 from ...architectures.tagger.synsets import GlossedSynsets
 from ...corpora import drills
@@ -22,7 +22,7 @@ from ...encoders.pieces import PieceTransformer
 from ...errors import WsdError
 from ...files.messages import progress
 from ...inventory import Inventory
-from ...nn.base import StoredModule
+from ...nn.base import StoredModule, log_loss
 from ...nn.dropout import set_dropout
 from ...pipeline.component import SenseTagger
 from ..stages import held_still, run_stage

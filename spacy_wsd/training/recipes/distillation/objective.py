@@ -5,9 +5,9 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ....architectures.tagger.network import Tagger, gold_table, log_loss
+from ....architectures.tagger.network import Tagger, gold_table
 from ....encoders.pieces import PieceTransformer
-from ....nn.base import IMPOSSIBLE
+from ....nn.base import IMPOSSIBLE, log_loss
 from ..lessons import Lesson
 
 _TEMPERATURE = 2.0
